@@ -23,7 +23,7 @@ public final class Supervisor extends ForwardingController {
 
   private static final double LONGEST_PENALTY_S = 8;
 
-  /** A turn of this length wipes out the earlier penalties, s. */
+  /** A turn of this length earns no penalty, and wipes out the earlier ones, s. */
   private static final double GOOD_TURN_S = 4;
 
   /** A turn ends at this many ticks in a row without an answer. */
@@ -117,8 +117,8 @@ public final class Supervisor extends ForwardingController {
     misses = answered ? 0 : misses + 1;
     turnS += periodS;
     if (misses >= MOST_MISSES || (answered && !envelope.allows(estimate, guestN))) {
-      penaltyS = turnS >= GOOD_TURN_S ? 0 : penaltyS;
-      penaltyS = Math.clamp(2 * penaltyS, FIRST_PENALTY_S, LONGEST_PENALTY_S);
+      penaltyS =
+          turnS >= GOOD_TURN_S ? 0 : Math.clamp(2 * penaltyS, FIRST_PENALTY_S, LONGEST_PENALTY_S);
       waitS = penaltyS;
       takeBack();
       return hostN;

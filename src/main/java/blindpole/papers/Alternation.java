@@ -15,7 +15,7 @@ import java.util.SplittableRandom;
  * stall.
  */
 final class Alternation {
-  static final int ROUNDS = 100;
+  static final int ROUNDS = 200;
 
   private static final int CRITIC_UPDATES = 4000;
   private static final int ACTOR_UPDATES = 1000;

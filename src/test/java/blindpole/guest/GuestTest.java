@@ -49,6 +49,7 @@ class GuestTest {
   /** What each does on a position. n counts those, and f is the largest force in newtons. */
   enum Rogue {
     RANDOM("echo $((RANDOM % (2 * f + 1) - f))"),
+    FAIRLY_RANDOM("echo $(((RANDOM % 201 - 100) * 4 * f))e-3"),
     GENTLY_RANDOM("echo $(((RANDOM % 201 - 100) * f))e-3"),
     IDLE("echo 0"),
     HANGS("((++n < 8)) && echo 0 || exec cat 3>&1 >/dev/null"),
@@ -116,7 +117,7 @@ class GuestTest {
     Path log = folder.resolve("guest.bplog");
     Outcome outcome = fly(Controllers.create(MODEL), 1, 0.08, log);
     assertTrue(outcome.safe);
-    assertTrue(outcome.run.guestShare() > 0.6, outcome.toString());
+    assertTrue(outcome.run.guestShare() > 0.9, outcome.toString());
     try (LogReader reader = LogReader.open(log)) {
       Replay replay = Replay.of(reader, MODEL);
       assertTrue(replay.identical(), replay.toString());
