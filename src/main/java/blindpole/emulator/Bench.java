@@ -39,6 +39,7 @@ public final class Bench {
   private long zeroCounts;
   private long lastCounts;
   private long readNanos;
+  private long promptestNanos = NEVER;
   private boolean answered = true;
   private boolean powered;
   private long expiryNanos = NEVER;
@@ -145,7 +146,10 @@ public final class Bench {
     zeroCounts = simulation.counts();
   }
 
-  /** Sets the force. It acts the rig file's delay after the reading that it answers, if it can. */
+  /**
+   * Sets the force. The promptest answer to a reading acts the rig file's delay after it, if it
+   * can, and any other as much later as it comes.
+   */
   void command(double forceN) {
     if (!powered) {
       return;
@@ -153,11 +157,11 @@ public final class Bench {
     long sinceNanos = nowNanos - readNanos;
     if (!answered) {
       answered = true;
+      promptestNanos = Math.min(promptestNanos, sinceNanos);
       responseNanos.recordValue(Math.min(sinceNanos, responseNanos.getHighestTrackableValue()));
     }
-    long fromNanos = sinceNanos < rig.loop().periodNanos() ? readNanos : nowNanos;
-    long dueNanos = Math.max(nowNanos, fromNanos + Math.round(rig.loop().delayS() * 1e9));
-    simulation.command(forceN, dueNanos - originNanos);
+    long leftNanos = Math.round(rig.loop().delayS() * 1e9) - Math.min(promptestNanos, sinceNanos);
+    simulation.command(forceN, nowNanos + Math.max(0, leftNanos) - originNanos);
   }
 
   void power(boolean on) {

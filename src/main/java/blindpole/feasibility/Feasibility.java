@@ -1,5 +1,6 @@
 package blindpole.feasibility;
 
+import blindpole.control.Design;
 import blindpole.rig.RigSpec;
 import blindpole.rig.RigText;
 import blindpole.rig.Start;
@@ -51,6 +52,26 @@ public record Feasibility(
           null);
     }
     Probe probe = new Probe(rig, true);
+    return judge(probe, trial(probe, progress));
+  }
+
+  /**
+   * The verdict alone, without margins or advice.
+   *
+   * @return the controller that {@link #of} flies if it says yes, else null
+   */
+  public static @Nullable Design approved(RigSpec rig, Progress progress) {
+    if (rig.drive().kind().hidesThePole()) {
+      return null;
+    }
+    Probe probe = new Probe(rig, true);
+    boolean yes =
+        probe.swingsUp() == Tuner.mayHang(rig)
+            && trial(probe, progress).successRate() >= YES_SURVIVAL;
+    return yes ? probe.design() : null;
+  }
+
+  private static Score trial(Probe probe, Progress progress) {
     Score score = probe.whole(RIGS, SECONDS);
     for (int round = 1;
         score.successRate() < YES_SURVIVAL && round <= (score.successRate() < PROMISING ? 1 : 2);
@@ -58,7 +79,7 @@ public record Feasibility(
       probe.search(round, progress);
       score = probe.whole(RIGS, SECONDS);
     }
-    return judge(probe, score);
+    return score;
   }
 
   /** Whether {@link #of} would say yes with room to spare, before any search. */

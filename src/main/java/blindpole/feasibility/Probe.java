@@ -51,6 +51,11 @@ final class Probe {
     return tuner.design().swingsUp();
   }
 
+  /** What {@link #whole} flies. */
+  Design design() {
+    return tuner.designFor(rig);
+  }
+
   Start start() {
     return swingsUp() ? Start.HANGING : Start.UPRIGHT;
   }

@@ -51,7 +51,7 @@ public final class LogRecord {
   /** What the gate made of that. */
   public double permittedN;
 
-  /** What the drive made of that. */
+  /** What the drive made of that, as a mean over the tick: it may have gone out late. */
   public double appliedN;
 
   /** Whether the gate overrode the force to keep the cart off an end. */

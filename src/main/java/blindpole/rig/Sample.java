@@ -7,6 +7,12 @@ public final class Sample {
   /** When the encoder was read, on the loop's {@link Clock}. */
   public long timeNanos;
 
+  /**
+   * When the device's answer came, or was given up: the tick's command goes out just after. 0 if
+   * the rig does not say. It is not logged.
+   */
+  public long answeredNanos;
+
   /** False if no valid reading came this tick; the counts and position then mean nothing. */
   public boolean fresh;
 

@@ -5,7 +5,7 @@ import blindpole.rig.Sample;
 /**
  * Puts readings on the controller's even grid of ticks, and so decides which are fresh, for the
  * controller and the gate alike. A device's usual lag is part of the rig's delay and is left alone;
- * only what a reading is later than that is taken out.
+ * only what a reading is later than that is taken out. Commands are put on the same grid.
  */
 final class Retimer {
   /**
@@ -21,6 +21,8 @@ final class Retimer {
 
   private final long periodNanos;
   private double usualNanos = Double.POSITIVE_INFINITY;
+  private double usualAnswerNanos = Double.POSITIVE_INFINITY;
+  private double earlierN;
   private int lateInARow;
   private long lastNanos;
   private double lastM = Double.NaN;
@@ -52,5 +54,20 @@ final class Retimer {
     return lateNanos > 0 && sinceNanos > lateNanos
         ? lastM - movedM * lateNanos / sinceNanos
         : lastM;
+  }
+
+  /**
+   * The mean force over the tick that was due at {@code dueNanos}. A command that goes out late
+   * leaves the one before acting for that long, which the filter would take for the pole's doing.
+   */
+  double meanForce(double sentN, long answeredNanos, long dueNanos) {
+    double changeN = sentN - earlierN;
+    earlierN = sentN;
+    if (answeredNanos == 0) {
+      return sentN;
+    }
+    double lagNanos = (double) (answeredNanos - dueNanos);
+    usualAnswerNanos = Math.min(lagNanos, usualAnswerNanos + FORGETTING_SHARE * periodNanos);
+    return sentN - changeN * Math.min(1, (lagNanos - usualAnswerNanos) / periodNanos);
   }
 }

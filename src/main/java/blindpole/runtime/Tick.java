@@ -93,7 +93,7 @@ public final class Tick {
 
     record.askedN = command(skipped);
     record.permittedN = gate.permit(record.askedN);
-    record.appliedN = gate.driving() ? rig.drive(record.permittedN) : 0;
+    record.appliedN = gate.driving() ? drive(record.permittedN) : 0;
     gate.sent(record.appliedN);
     if (!gate.driving()) {
       switchDrive();
@@ -104,6 +104,11 @@ public final class Tick {
     record.braking = gate.braking();
     record.fault = cause(record.fault, gate.fault());
     log.accept(record);
+  }
+
+  private double drive(double forceN) {
+    long dueNanos = originNanos + record.timeNanos;
+    return retimer.meanForce(rig.drive(forceN), record.sample.answeredNanos, dueNanos);
   }
 
   /** Notes the time, and returns how many deadlines have passed without a tick. */
@@ -137,7 +142,7 @@ public final class Tick {
     }
     // The last force went on acting through the skipped ticks, unseen.
     for (long i = 0; i < skipped; i++) {
-      gate.sent(record.appliedN);
+      gate.sent(record.permittedN);
     }
     safeStop.observe(record.positionM, skipped);
     try {
@@ -158,7 +163,7 @@ public final class Tick {
   private double control(long skipped) {
     for (long i = 0; i < skipped; i++) {
       controller.command(Double.NaN);
-      controller.applied(record.appliedN);
+      controller.applied(record.permittedN);
     }
     double forceN = controller.command(record.positionM);
     controlling = true;

@@ -2,6 +2,7 @@ package blindpole.sim;
 
 import blindpole.rig.Clock;
 import blindpole.rig.Rig;
+import blindpole.rig.RigSpec;
 import blindpole.rig.Sample;
 
 /** A simulation behind the {@link Rig} port. Its time stands still until it is first armed. */
@@ -26,6 +27,7 @@ public final class SimRig implements Rig {
   @Override
   public void read(Sample into) {
     into.timeNanos = clock.nanos();
+    into.answeredNanos = into.timeNanos;
     if (armed && !started) {
       started = true;
       originNanos = into.timeNanos;
@@ -52,6 +54,8 @@ public final class SimRig implements Rig {
   public void stop() {
     armed = false;
     simulation.power(false);
+    // An H-bridge that is off shorts the motor, whose back EMF then brakes the cart.
+    simulation.plant().power(simulation.plant().rig().drive().kind() == RigSpec.DriveKind.VOLTAGE);
   }
 
   @Override

@@ -32,6 +32,9 @@ public class VirtualLine implements SerialLine {
   /** The longest that the adapter holds a request, as it waits for the next USB frame. */
   public long jitterNanos;
 
+  /** How long the next request alone is held up. */
+  public long holdUpNanos;
+
   /** When the last request reached the device. */
   public long askedNanos;
 
@@ -79,7 +82,8 @@ public class VirtualLine implements SerialLine {
 
   @Override
   public boolean send(byte[] bytes, int length) {
-    clock.sleepUntil(clock.nanos() + random.nextLong(jitterNanos + 1));
+    clock.sleepUntil(clock.nanos() + random.nextLong(jitterNanos + 1) + holdUpNanos);
+    holdUpNanos = 0;
     if (!unplugged && clock.nanos() >= deafUntilNanos) {
       askedNanos = clock.nanos();
       board.receive(bytes, length);

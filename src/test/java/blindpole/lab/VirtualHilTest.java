@@ -3,6 +3,7 @@ package blindpole.lab;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import blindpole.Rigs;
 import blindpole.device.VirtualLine;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,13 +78,23 @@ class VirtualHilTest {
             hil.attach(run(hil.target(), seconds), injection).inVirtualTime(clock), hil.measured());
       }
     }
+    return fly(driver, seed, seconds, injection, line -> {});
+  }
+
+  /** Over a serial line, which {@code eachTick} may meddle with. */
+  private static Outcome fly(
+      Driver driver,
+      long seed,
+      double seconds,
+      Injection injection,
+      Consumer<VirtualLine> eachTick) {
     Firmware firmware = driver == Driver.ODRIVE_0_6 ? Firmware.V0_6 : Firmware.V0_5_6;
     Emulated emulated = driver.emulated();
     VirtualLine line = new VirtualLine(emulated, MODEL.rig(), firmware, emulated.baud(), seed);
     line.jitterNanos = driver == Driver.BRIDGE ? 1_000_000 : 0;
     Run run = run(Targets.of(line.open(), () -> true), seconds);
     Spectator spectator = new Spectator(line.board.bench(), line.clock);
-    run.watch(spectator);
+    run.watch(spectator).watch(record -> eachTick.accept(line));
     if (injection != null) {
       run.at(injection.seconds(), () -> inject(line, injection.fault()));
     }
@@ -181,5 +193,26 @@ class VirtualHilTest {
       // Any change at all can tip a marginal rig, and about one in a hundred is.
       assertTrue(fallen.size() <= TRIALS / 50, driver + ": " + fallen);
     }
+  }
+
+  /** All through the run, half of the requests or their replies are held up, by up to 4.5 ms. */
+  @ParameterizedTest
+  @EnumSource(names = {"ODRIVE_0_5_6", "BRIDGE"})
+  void lateExchangesDoNotDropThePole(Driver driver) {
+    assumeTrue(drivers().contains(driver));
+    int fell = 0;
+    for (int trial : trials(driver)) {
+      SplittableRandom random = new SplittableRandom(trial);
+      Consumer<VirtualLine> load =
+          line -> {
+            long lateNanos = random.nextLong(4_500_000 - 2 * line.jitterNanos);
+            int where = random.nextInt(4);
+            line.holdUpNanos = where == 0 ? lateNanos : 0;
+            line.latencyNanos = where == 1 ? lateNanos : 0;
+          };
+      fell += fly(driver, trial, 20, null, load).run.balanced() ? 0 : 1;
+    }
+    System.out.printf("Late exchanges on %s: %d fell%n", driver, fell);
+    assertTrue(fell <= TRIALS / 10);
   }
 }

@@ -55,6 +55,7 @@ class ReplayTest {
         LogWriter out = LogWriter.create(file, in.header())) {
       for (LogRecord record = new LogRecord(); in.next(record); ) {
         if (keep.test(record)) {
+          out.awaitRoom();
           out.append(record);
         }
       }

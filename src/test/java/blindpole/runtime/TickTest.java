@@ -56,6 +56,23 @@ class TickTest {
   }
 
   @Test
+  void aLateCommandIsBookedAsTheMeanForceOverItsTick() {
+    VirtualClock clock = new VirtualClock();
+    SimRig simulated = new SimRig(Simulation.draw(REFERENCE, Start.HANGING, 0), clock);
+    Tick own = new Tick(REFERENCE, simulated, controller, Tick.NO_LOG);
+    own.arm(Start.HANGING, 0, false);
+    controller.tamper = forceN -> 2 * controller.commands;
+    long[] lagsMs = {1, 1, 4, 1};
+    double[] bookedN = {2, 4, 0.3 * 4 + 0.7 * 6, 8};
+    for (int i = 0; i < lagsMs.length; i++) {
+      clock.sleepUntil((10L * i + lagsMs[i]) * MILLI);
+      own.step(10L * i * MILLI, clock.nanos());
+      assertEquals(2 * (i + 1), own.record().permittedN);
+      assertEquals(bookedN[i], own.record().appliedN, 0.01);
+    }
+  }
+
+  @Test
   void aReadingThatTheControllerDoesNotGetIsMissingForTheGateToo() {
     controller.tamper = forceN -> 0.01 * controller.commands;
     step(0, 0);

@@ -99,6 +99,7 @@ final class BridgeRig implements Rig {
   public void read(Sample into) {
     into.timeNanos = link.clock.nanos();
     into.fresh = link.read(timeoutNanos);
+    into.answeredNanos = link.clock.nanos();
     Reading reading = link.reading;
     Fault found = link.hungUp() ? Fault.DISCONNECTED : null;
     if (into.fresh) {

@@ -94,6 +94,7 @@ final class GpioRig implements Rig {
       trip(found);
     }
     into.fault = fault != null ? fault : found;
+    into.answeredNanos = clock.nanos();
     hasRead = true;
   }
 

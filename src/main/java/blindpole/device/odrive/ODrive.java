@@ -51,7 +51,7 @@ final class ODrive implements Rig {
     firmware = check(checks);
     requests = requests(board, axis.number(), firmware);
     closedLoop = board.stateRequest(CLOSED_LOOP);
-    loop = new ODriveLoop(link, spec, requests, timeoutNanos);
+    loop = new ODriveLoop(link, spec, requests, firmware.watchdogError, timeoutNanos);
   }
 
   private ODriveFirmware check(Checklist checks) {
@@ -67,6 +67,8 @@ final class ODrive implements Rig {
         new Request("r " + board.name("current_state")),
         new Request("r " + board.name(firmware.errors)),
         new Request("r system_stats.uptime"),
+        new Request("r " + board.name(firmware.disarmReason)),
+        new Request("r no_such_property"),
         board.stateRequest(IDLE));
   }
 

@@ -21,6 +21,9 @@ final class ODriveLoop {
   /** A line that never falls silent must not hold up the tick. */
   private static final int MOST_WAITING_LINES = 16;
 
+  /** Once the board has disarmed, the run is over and there is time to wait for its account. */
+  private static final long PATIENCE_NANOS = 100_000_000;
+
   /** The lines that a tick may send; the torque's number is still to be filled in. */
   record Requests(
       Request feedback,
@@ -28,6 +31,8 @@ final class ODriveLoop {
       Request state,
       Request errors,
       Request uptime,
+      Request disarmReason,
+      Request nonsense,
       Request idle) {}
 
   private final ODriveLink link;
@@ -35,6 +40,7 @@ final class ODriveLoop {
   private final DeviceSpec.Encoder encoder;
   private final double maxForceN;
   private final double millionthsPerN;
+  private final int watchdogError;
   private final long timeoutNanos;
   private boolean armed;
   private boolean inStep = true;
@@ -42,7 +48,9 @@ final class ODriveLoop {
   private long firstArmedNanos = Long.MAX_VALUE;
   private @Nullable Fault fault;
 
-  ODriveLoop(ODriveLink link, DeviceSpec spec, Requests requests, long timeoutNanos) {
+  ODriveLoop(
+      ODriveLink link, DeviceSpec spec, Requests requests, int watchdogError, long timeoutNanos) {
+    this.watchdogError = watchdogError;
     this.link = link;
     this.requests = requests;
     this.timeoutNanos = timeoutNanos;
@@ -81,8 +89,11 @@ final class ODriveLoop {
         status(deadlineNanos);
       }
     }
-    into.timeNanos = link.clock.nanos();
+    long askedNanos = link.clock.nanos();
     into.fresh = inStep && fault == null && position(deadlineNanos);
+    into.answeredNanos = link.clock.nanos();
+    // The board does not say when it read the encoder, and either half of the trip may be held up.
+    into.timeNanos = askedNanos + (into.answeredNanos - askedNanos) / 2;
     if (into.fresh) {
       into.counts = Math.round(link.parser.value() * encoder.countsPerTurn());
       into.positionM = encoder.positionM(into.counts);
@@ -108,7 +119,7 @@ final class ODriveLoop {
     double word = link.parser.value();
     if (armed && word != ODriveProperties.CLOSED_LOOP && word != 0) {
       stop();
-      fault = askIfRestarted(deadlineNanos) ? Fault.DEVICE_RESET : Fault.DEVICE_ERROR;
+      fault = askWhyDisarmed(deadlineNanos);
     }
   }
 
@@ -118,11 +129,22 @@ final class ODriveLoop {
     return uptimeMs < Math.min(0.99 * runMs, LONGEST_UPTIME_MS);
   }
 
-  private boolean askIfRestarted(long deadlineNanos) {
-    // Let any other status reply go by, so that it does not pass for the uptime.
+  private Fault askWhyDisarmed(long deadlineNanos) {
     link.discardUntil(deadlineNanos);
-    link.send(requests.uptime);
-    return link.await(Reply.NUMBER, deadlineNanos + timeoutNanos) && restarted(link.parser.value());
+    // Only nonsense is answered in words, so by then no late status can pass for the uptime.
+    if (!ask(requests.nonsense, Reply.TEXT) || !ask(requests.uptime, Reply.NUMBER)) {
+      return Fault.DEVICE_ERROR;
+    } else if (restarted(link.parser.value())) {
+      return Fault.DEVICE_RESET;
+    }
+    boolean starved =
+        ask(requests.disarmReason, Reply.NUMBER) && link.parser.value() == watchdogError;
+    return starved ? Fault.OVERRUN : Fault.DEVICE_ERROR;
+  }
+
+  private boolean ask(Request request, Reply shape) {
+    link.send(request);
+    return link.await(shape, link.clock.nanos() + PATIENCE_NANOS);
   }
 
   /** Sends a force, which also feeds the watchdog, and returns it as it was sent. */

@@ -54,9 +54,10 @@ class ODriveTest {
   void theForceActsTheRigsDelayAfterTheReading() {
     VirtualLine line = line(Firmware.V0_5_6);
     Ticks ticks = new Ticks(line.open().rig(), line.clock);
+    long askedNanos = line.clock.nanos();
     ticks.run(1, 3);
     for (long offNanos : new long[] {-1, 0}) {
-      line.clock.sleepUntil(ticks.sample.timeNanos + Ticks.PERIOD_NANOS + offNanos);
+      line.clock.sleepUntil(askedNanos + Ticks.PERIOD_NANOS + offNanos);
       line.board.bench().update();
       assertEquals(offNanos < 0 ? 0 : 3, line.board.bench().actingN(), 1e-4);
     }
@@ -137,6 +138,20 @@ class ODriveTest {
       assertEquals(0, ticks.run(4, 1));
       assertEquals(
           fault == Mishap.RESET ? Fault.DEVICE_RESET : Fault.DEVICE_ERROR, ticks.sample.fault);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStarvedWatchdogIsAnOverrunHoweverLateTheRepliesCome(Firmware firmware) {
+    for (long latencyMs = 0; latencyMs < 40; latencyMs += 3) {
+      VirtualLine line = line(firmware);
+      Ticks ticks = new Ticks(line.open().rig(), line.clock);
+      ticks.run(100, 0);
+      line.holdUpNanos = 60_000_000;
+      line.latencyNanos = latencyMs * 1_000_000;
+      ticks.run(20, 1);
+      assertEquals(Fault.OVERRUN, ticks.sample.fault, latencyMs + " ms");
     }
   }
 
