@@ -4,7 +4,9 @@ import blindpole.model.Model;
 import blindpole.model.ModelFile;
 import blindpole.rig.RigFile;
 import blindpole.rig.RigSpec;
+import blindpole.train.Budget;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** The rigs and the stored model that tests share. */
 public final class Rigs {
@@ -20,6 +22,17 @@ public final class Rigs {
   public static final Model MODEL = ModelFile.read(MODEL_FILE);
 
   private Rigs() {}
+
+  /**
+   * That model as if trained with the least effort, so that `eval` spends as little on its
+   * baseline.
+   */
+  public static Path hastyModel(Path folder) {
+    Path file = folder.resolve("hasty.model");
+    double[] budget = {Budget.of(MODEL).units(), Budget.LEAST_EFFORT};
+    ModelFile.write(file, MODEL.with(Map.of("budget", budget)));
+    return file;
+  }
 
   /** One of the made-up rigs in sim/outside/rigs. */
   public static RigSpec madeUp(String name) {

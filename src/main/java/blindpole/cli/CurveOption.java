@@ -18,12 +18,8 @@ final class CurveOption {
       description = "Also write the learning curve as CSV: steps simulated, and the loss.")
   private @Nullable Path file;
 
-  /** Fails before the long job if the curve would have nowhere to go. */
   void check(Path modelFile) {
-    if (file != null) {
-      Destination.check(file, ".csv");
-      NewFile.requireDistinct(file, modelFile, "the curve and the model");
-    }
+    Destination.checkBeside(modelFile, file, ".csv", "the curve");
   }
 
   void write(List<CurvePoint> curve) {

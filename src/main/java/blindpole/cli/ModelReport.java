@@ -41,12 +41,8 @@ final class ModelReport {
       description = "Also test over a range of spreads, and write the figures as HTML.")
   private @Nullable Path file;
 
-  /** Fails before the long job if the report would have nowhere to go. */
   void check(Path modelFile) {
-    if (file != null) {
-      Destination.check(file, ".html");
-      NewFile.requireDistinct(file, modelFile, "the report and the model");
-    }
+    Destination.checkBeside(modelFile, file, ".html", "the report");
   }
 
   /**

@@ -51,11 +51,6 @@ public final class Losses {
     return damaged.records + tail;
   }
 
-  /** How many records the file has no trace of, as when the disk stalled during the run. */
-  public long dropped() {
-    return dropped.records;
-  }
-
   /** What was lost and where, or null if nothing was. */
   public @Nullable String describe() {
     List<String> parts = new ArrayList<>();

@@ -33,11 +33,6 @@ public record Recording(
    */
   public record Homed(double travelM, boolean onSwitches) {}
 
-  /** The whole of a log. */
-  public static Recording read(Path file, Columns columns) {
-    return read(file, columns, 0, Double.POSITIVE_INFINITY);
-  }
-
   /** The part of a log between two times, which count from its first row. */
   public static Recording read(Path file, Columns columns, double fromS, double toS) {
     if (LogReader.isLog(file)) {

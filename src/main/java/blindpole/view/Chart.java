@@ -2,7 +2,6 @@ package blindpole.view;
 
 import java.util.List;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 
 /** A line or scatter chart, written as SVG. */
 public record Chart(String title, Axis x, Axis y, List<Series> series) {
@@ -49,12 +48,7 @@ public record Chart(String title, Axis x, Axis y, List<Series> series) {
   }
 
   /** A named set of points. One that the axes cannot show, such as NaN, leaves a gap. */
-  public record Series(String name, Mark mark, List<Point> points) {
-    public static Series of(String name, Mark mark, double[] x, double[] y) {
-      return new Series(
-          name, mark, IntStream.range(0, x.length).mapToObj(i -> new Point(x[i], y[i])).toList());
-    }
-  }
+  public record Series(String name, Mark mark, List<Point> points) {}
 
   public Chart(String title, Axis x, Axis y, Series... series) {
     this(title, x, y, List.of(series));

@@ -98,7 +98,7 @@ class LogCommandsTest {
   @Test
   void evalReportsSurvivalBesideTheBaseline() throws IOException {
     Path html = folder.resolve("eval.html");
-    Path model = Rigs.MODEL_FILE;
+    Path model = Rigs.hastyModel(folder);
     Invocation.of(
         "eval", model, "--start", "upright", "--episodes", 2, "--seconds", 2, "--report", html);
     String report = Files.readString(html);
@@ -109,9 +109,10 @@ class LogCommandsTest {
   @Test
   void aReportSaysWhyAGoodModelScoresNothing() throws IOException {
     Path html = folder.resolve("eval.html");
+    Path model = Rigs.hastyModel(folder);
     Invocation.of(
         "eval",
-        Rigs.MODEL_FILE,
+        model,
         "--start",
         "upright",
         "--episodes",
@@ -131,7 +132,7 @@ class LogCommandsTest {
             "the model passes with",
             "fails with 0.0% in this test",
             "The pass mark",
-            Rigs.MODEL_FILE.toString(),
+            model.toString(),
             "seed 77",
             "(--noise)</td><td>0</td><td>0.2</td>")) {
       assertTrue(report.contains(fact), fact);

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import blindpole.Rigs;
 import blindpole.device.DeviceFile;
 import blindpole.device.DeviceSpec;
 import blindpole.model.Profile;
@@ -21,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -116,6 +118,45 @@ class RigCommandsTest {
     double[] values = IntStream.range(-999, 999).mapToDouble(i -> i * 2.5e-4).map(along).toArray();
     double mean = Arrays.stream(values).average().orElseThrow();
     return Arrays.stream(values).map(each -> (each - mean) * (each - mean)).sum();
+  }
+
+  @Test
+  void identifyLearnsAnotherSimulatorThroughThePipe() throws IOException {
+    RigSpec truth = Rigs.REFERENCE.withBelt(null).withSpread(0);
+    RigSpec guess = truth.with(new RigSpec.Pole(0.7, 0.3, 0.07, 0.001));
+    Path guessFile = Files.writeString(folder.resolve("guess"), RigFile.format(guess));
+    Simulation other = Simulation.draw(truth, Start.HANGING, 0);
+    Invocation run =
+        identifyByPipe(
+            guessFile,
+            answer -> {
+              if (answer.equals("done") || answer.startsWith("fault")) {
+                return null;
+              } else if (!answer.equals("ok")) {
+                other.command(Double.parseDouble(answer.split(" ", -1)[0]));
+                other.advanceTo(other.nanos() + truth.loop().periodNanos());
+              }
+              return Double.toString(other.reading());
+            });
+    assertEquals(0, run.status(), run.out() + run.err());
+    RigSpec fit = RigFile.read(folder.resolve("fit"));
+    assertEquals(truth.coupling(), fit.coupling(), 0.02);
+    assertEquals(truth.poleFrequency(), fit.poleFrequency(), 0.05);
+  }
+
+  @Test
+  void identifyWritesNothingIfTheOtherSimulatorStopsEarly() {
+    Invocation run = identifyByPipe("reference", answer -> answer.equals("ok") ? "0" : null);
+    assertEquals(2, run.status());
+    assertTrue(run.err().contains("stopped before `done`"), run.err());
+    assertFalse(Files.exists(folder.resolve("fit")));
+  }
+
+  private Invocation identifyByPipe(Object guess, UnaryOperator<String> simulator) {
+    String line =
+        "identify --pipe --seconds 10 --rig %s --log %s --out %s"
+            .formatted(guess, folder.resolve("log"), folder.resolve("fit"));
+    return Invocation.inDialogue("reset hanging", simulator, (Object[]) line.split(" "));
   }
 
   @Test

@@ -66,7 +66,7 @@ class TrainAndEvalTest {
   @Test
   void evalSetsTheModelBesideItsRivals() throws IOException {
     Invocation run =
-        Invocation.of("eval", Rigs.MODEL_FILE, "--episodes", 10, "--seconds", 12, "--json");
+        Invocation.of("eval", Rigs.hastyModel(folder), "--episodes", 10, "--seconds", 12, "--json");
     JsonNode result = json(run);
     assertEquals(1, result.get("success_rate").asDouble());
     assertEquals(1, result.get("baseline_success_rate").asDouble());

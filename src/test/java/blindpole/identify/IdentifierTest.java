@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import blindpole.Slow;
 import blindpole.recording.Columns;
 import blindpole.recording.Recording;
 import blindpole.recording.Trace;
@@ -150,6 +151,7 @@ class IdentifierTest {
     assertRefused("the best fit misses", steps(15, command -> other.nextDouble(-3, 3)));
   }
 
+  @Slow
   @Test
   void agreesWithTheLabOnItsRecordedSteps() {
     Fitted fit = fitted(recording("sensorsini_open_loop_steps.csv", Columns.USUAL, 4, 139));
@@ -179,6 +181,7 @@ class IdentifierTest {
     assertTrue(Math.toDegrees(score.angleErrorRad()) < 10, score.toString());
   }
 
+  @Slow
   @Test
   void fitsARecordingWithoutAHeader() {
     Columns columns = new Columns("9", "4", "7", null, null, "cm", null, null);

@@ -32,8 +32,12 @@ class RecordingTest {
 
   @TempDir Path folder;
 
+  private static Recording whole(Path file, Columns columns) {
+    return Recording.read(file, columns, 0, Double.POSITIVE_INFINITY);
+  }
+
   private Trace read(String text, Columns options) throws IOException {
-    return Recording.read(Files.writeString(folder.resolve("log.csv"), text), options).trace();
+    return whole(Files.writeString(folder.resolve("log.csv"), text), options).trace();
   }
 
   private static void assertClean(Trace trace) {
@@ -123,7 +127,7 @@ class RecordingTest {
           row < 60 ? 50 + row / 100.0 + ",0,0\n" : (row - 60) / 100.0 + "," + row / 1e3 + ",1\n");
     }
     Path file = Files.writeString(folder.resolve("log.csv"), text);
-    Recording whole = Recording.read(file, NONE);
+    Recording whole = whole(file, NONE);
     assertEquals(40, whole.trace().rows());
     assertTrue(whole.notes().getFirst().contains("from 0.60 to 0.99 s"), whole.notes().toString());
     assertEquals(60, Recording.read(file, NONE, 0, 0.595).trace().rows());
@@ -153,18 +157,15 @@ class RecordingTest {
             .addArray("x", signal(matrix(3, 0.1, 0.125, 0.15)))
             .addArray("angle_deg", signal(matrix(3, 0, 90, 180)))
             .addArray("u", signal(matrix(1, 1, -0.5, 0)));
-    Recording read = Recording.read(saved(simulink), NONE.withAngle("angle", null));
+    Recording read = whole(saved(simulink), NONE.withAngle("angle", null));
     assertClean(read.trace());
     assertArrayEquals(new double[] {0, Math.PI / 2, Math.PI}, read.angleRad(), 1e-12);
 
     Matrix table = matrix(3, 5, 5.02, 5.04, 0.1, 0.125, 0.15, 1, -0.5, 0);
     Path file = saved(Mat5.newMatFile().addArray("data", table));
-    assertClean(
-        Recording.read(file, new Columns("1", "data#2", "3", null, null, null, null, null))
-            .trace());
+    assertClean(whole(file, new Columns("1", "data#2", "3", null, null, null, null, null)).trace());
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 150));
-    String message =
-        assertThrows(BadInputException.class, () -> Recording.read(file, NONE)).getMessage();
+    String message = assertThrows(BadInputException.class, () -> whole(file, NONE)).getMessage();
     assertTrue(message.contains("damaged"), message);
   }
 
@@ -219,8 +220,7 @@ class RecordingTest {
     try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
       sparse.setLength(((long) Recording.LIMIT_GB << 30) + 1);
     }
-    String message =
-        assertThrows(BadInputException.class, () -> Recording.read(file, NONE)).getMessage();
+    String message = assertThrows(BadInputException.class, () -> whole(file, NONE)).getMessage();
     assertTrue(message.endsWith("larger than the limit of 4 GB"), message);
   }
 }

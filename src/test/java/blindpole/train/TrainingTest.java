@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import blindpole.Rigs;
+import blindpole.Slow;
 import blindpole.control.Controllers;
 import blindpole.control.Design;
 import blindpole.control.policy.Trim;
@@ -47,8 +48,15 @@ class TrainingTest {
     assertArrayEquals(trainOn(1, 5), trainOn(3, 5));
   }
 
+  @Slow
   @ParameterizedTest
-  @ValueSource(strings = {"small", "heavy", "soft-belt", "softest-belt", "rod", "even", "voltage"})
+  @ValueSource(strings = {"heavy", "soft-belt", "rod", "even"})
+  void theDerivedDesignSwingsUpTheOtherMadeUpRigs(String name) {
+    theDerivedDesignSwingsUpAnyFeasibleRig(name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"small", "softest-belt", "voltage"})
   void theDerivedDesignSwingsUpAnyFeasibleRig(String name) {
     RigSpec rig = Rigs.madeUp(name);
     Design design = new Tuner(rig, true, 0).design();

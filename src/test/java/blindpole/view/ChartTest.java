@@ -11,6 +11,7 @@ import java.io.StringReader;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.w3c.dom.Document;
@@ -41,7 +42,11 @@ class ChartTest {
   @Test
   void pointsThatALogAxisCannotShowAreLeftOut() throws Exception {
     double[] y = {1, 0, Double.NaN, 100};
-    Series series = Series.of("s", Mark.LINE_AND_POINTS, new double[] {1, 2, 3, 4}, y);
+    Series series =
+        new Series(
+            "s",
+            Mark.LINE_AND_POINTS,
+            IntStream.range(0, y.length).mapToObj(i -> new Chart.Point(i + 1, y[i])).toList());
     String svg = new Chart("t", Axis.linear("x"), Axis.logarithmic("y"), series).svg();
     assertEquals(2, parse(svg).getElementsByTagName("circle").getLength());
     assertFalse(svg.contains("NaN") || svg.contains("Infinity"));
