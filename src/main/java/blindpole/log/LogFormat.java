@@ -9,7 +9,6 @@ import blindpole.rig.Loss;
 import blindpole.rig.Phase;
 import blindpole.rig.RigFile;
 import blindpole.rig.Start;
-import blindpole.rig.State;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -51,13 +50,13 @@ record LogFormat(
   /** Enough for 17 years at 2 kHz. */
   private static final int TICK_BITS = 40;
 
-  private static final int FRESH = 1;
-  private static final int LOWERING = 2;
-  private static final int CUT = 4;
-  private static final int BRAKING = 8;
-  private static final int GUEST = 16;
-  private static final int RESTING = 32;
-  private static final int HUSHING = 64;
+  static final int FRESH = 1;
+  static final int LOWERING = 2;
+  static final int CUT = 4;
+  static final int BRAKING = 8;
+  static final int GUEST = 16;
+  static final int RESTING = 32;
+  static final int HUSHING = 64;
 
   static byte[] encode(LogHeader header) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -135,29 +134,6 @@ record LogFormat(
     return version == 1 ? FORMAT_1_RECORD_BYTES : RECORD_BYTES;
   }
 
-  /** Writes a record at the buffer's position, leaving room for {@link #seal}. */
-  static void put(LogRecord record, ByteBuffer out) {
-    out.putLong(record.tick).putLong(record.timeNanos).putLong(record.latenessNanos);
-    out.putLong(record.sample.timeNanos).putLong(record.sample.counts);
-    out.putDouble(record.sample.positionM).putDouble(record.positionM).putDouble(record.setPointM);
-    out.putDouble(record.askedN).putDouble(record.permittedN).putDouble(record.appliedN);
-    put(record.estimate, out);
-    put(record.truth, out);
-    out.putFloat((float) record.innovationM);
-    int flags =
-        (record.sample.fresh ? FRESH : 0)
-            | (record.lowering ? LOWERING : 0)
-            | (record.cut ? CUT : 0)
-            | (record.braking ? BRAKING : 0)
-            | (record.guest ? GUEST : 0)
-            | (record.hushing ? HUSHING : 0)
-            | (record.resting ? RESTING : 0);
-    out.put((byte) flags).put((byte) record.sample.limitSwitch).put(code(record.sample.fault));
-    out.put(code(record.phase)).put(code(record.fault));
-    out.put(code(record.loss));
-    put(record.belief, out);
-  }
-
   /** Reads the record at the buffer's position. */
   void get(ByteBuffer in, LogRecord record) {
     record.tick = in.getLong();
@@ -195,11 +171,11 @@ record LogFormat(
     }
   }
 
-  /** Adds the checksum to the record at {@code offset}. */
-  static void seal(CRC32 crc, ByteBuffer bytes, int offset) {
+  /** Adds the checksum to the record that ends at the buffer's position. */
+  static void seal(CRC32 crc, ByteBuffer bytes) {
     int length = RECORD_BYTES - Integer.BYTES;
     bytes.putInt(
-        offset + length, checksum(crc, bytes.array(), bytes.arrayOffset() + offset, length));
+        checksum(crc, bytes.array(), bytes.arrayOffset() + bytes.position() - length, length));
   }
 
   /** Whether a record begins at {@code offset}. */
@@ -214,18 +190,6 @@ record LogFormat(
             == checksum(crc, bytes.array(), bytes.arrayOffset() + offset, length);
   }
 
-  private static void put(State state, ByteBuffer out) {
-    out.putFloat((float) state.x).putFloat((float) state.speed);
-    out.putFloat((float) state.angle).putFloat((float) state.rate);
-  }
-
-  private static void put(Belief belief, ByteBuffer out) {
-    out.putFloat((float) belief.gainPerKg).putFloat((float) belief.reachM);
-    out.putFloat((float) belief.pendulumLengthM).putFloat((float) belief.dryMPerS2);
-    out.putFloat((float) belief.viscousPerS).putFloat((float) belief.biasMPerS2);
-    out.putFloat((float) belief.latenessS);
-  }
-
   private static void get(ByteBuffer in, Belief belief) {
     belief.gainPerKg = in.getFloat();
     belief.reachM = in.getFloat();
@@ -234,11 +198,6 @@ record LogFormat(
     belief.viscousPerS = in.getFloat();
     belief.biasMPerS2 = in.getFloat();
     belief.latenessS = in.getFloat();
-  }
-
-  @SuppressWarnings("EnumOrdinal") // The header says which name each code has.
-  private static byte code(@Nullable Enum<?> constant) {
-    return (byte) (constant == null ? -1 : constant.ordinal());
   }
 
   private static <E> @Nullable E named(List<E> constants, byte code) {

@@ -23,13 +23,15 @@ public final class LogWriter implements AutoCloseable {
   /** What the ring holds: an SD card can stall for several seconds. */
   private static final int RING_S = 16;
 
+  private static final int BATCH_RECORDS = 256;
   private static final long DRAIN_NANOS = 20_000_000;
   private static final long SYNC_NANOS = 1_000_000_000;
   private static final Duration CLOSING = Duration.ofSeconds(5);
 
   private final OutputStream out;
   private final int capacity;
-  private final ByteBuffer ring;
+  private final RecordRing ring;
+  private final ByteBuffer batch = ByteBuffer.allocate(BATCH_RECORDS * RECORD_BYTES);
   private final AtomicLong appended = new AtomicLong();
   private final AtomicLong written = new AtomicLong();
   private final Thread thread = Thread.ofPlatform().name("log").daemon().unstarted(this::drain);
@@ -41,7 +43,7 @@ public final class LogWriter implements AutoCloseable {
   public LogWriter(OutputStream out, LogHeader header) throws IOException {
     this.out = out;
     capacity = capacity(header);
-    ring = ByteBuffer.allocate(capacity * RECORD_BYTES);
+    ring = new RecordRing(capacity);
     out.write(LogFormat.encode(header));
     thread.start();
   }
@@ -65,7 +67,7 @@ public final class LogWriter implements AutoCloseable {
     offered++;
     if (hasRoom()) {
       long next = appended.getPlain();
-      LogFormat.put(record, ring.position(offset(next)));
+      ring.store(record, slot(next));
       appended.setRelease(next + 1);
     }
   }
@@ -104,8 +106,8 @@ public final class LogWriter implements AutoCloseable {
     return appended.getPlain() - written.getAcquire() < capacity;
   }
 
-  private int offset(long index) {
-    return ((int) index & (capacity - 1)) * RECORD_BYTES;
+  private int slot(long index) {
+    return (int) index & (capacity - 1);
   }
 
   private void drain() {
@@ -129,11 +131,13 @@ public final class LogWriter implements AutoCloseable {
 
   private void write(CRC32 crc, long end) throws IOException {
     for (long next = written.getPlain(); next < end; next = written.getPlain()) {
-      int count = (int) Math.min(end - next, capacity - next % capacity);
+      int count = (int) Math.min(end - next, BATCH_RECORDS);
+      batch.clear();
       for (int i = 0; i < count; i++) {
-        LogFormat.seal(crc, ring, offset(next + i));
+        ring.encode(slot(next + i), batch);
+        LogFormat.seal(crc, batch);
       }
-      out.write(ring.array(), offset(next), count * RECORD_BYTES);
+      out.write(batch.array(), 0, batch.position());
       written.setRelease(next + count);
     }
   }

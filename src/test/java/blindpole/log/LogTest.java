@@ -92,7 +92,9 @@ class LogTest {
 
   private static byte[] bytes(LogRecord record) {
     ByteBuffer buffer = ByteBuffer.allocate(LogFormat.RECORD_BYTES);
-    LogFormat.put(record, buffer);
+    RecordRing ring = new RecordRing(1);
+    ring.store(record, 0);
+    ring.encode(0, buffer);
     return buffer.array();
   }
 
