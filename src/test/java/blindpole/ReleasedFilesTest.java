@@ -22,7 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Files written by the first release. They are never rewritten, and every later one must use them.
+ * Files written by earlier releases: the first, unless the name gives a revision. They are never
+ * rewritten, and every later one must use them.
  */
 class ReleasedFilesTest {
   private static final Path FOLDER = Path.of("src/test/resources/blindpole/released");
@@ -39,7 +40,7 @@ class ReleasedFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"reference", "bakker", "schaefer"})
+  @ValueSource(strings = {"reference", "revision-2", "bakker", "schaefer"})
   void eachModelOpensAndFliesTheRigsThatItWasTestedOn(String name) {
     Model model = model(name);
     assertTrue(model.isMigrated());

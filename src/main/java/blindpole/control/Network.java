@@ -18,10 +18,8 @@ final class Network implements Consumer<Pilot> {
   public void accept(Pilot pilot) {
     pilot.features().write(step.features, 0);
     gru.forward(step);
-    if (pilot.adjust(step.output, 0)) {
-      step.follow(step);
-    } else {
-      step.forget(0);
+    if (!pilot.adjust(step.output, 0)) {
+      gru.forget(0);
     }
   }
 }

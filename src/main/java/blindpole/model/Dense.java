@@ -1,7 +1,5 @@
 package blindpole.model;
 
-import java.util.Arrays;
-
 /** A layer's product for one lane, in plain loops that the JIT vectorises across the outputs. */
 public final class Dense implements Product {
   /**
@@ -10,6 +8,9 @@ public final class Dense implements Product {
    * launcher's -XX:SuperWordAutomaticAlignment=0). That changes the speed, never the result.
    */
   static final int SPARE = 1;
+
+  /** The floats in a whole vector. */
+  static final int VECTOR = 8;
 
   /** Up to this many outputs, entering a vector loop costs more than it saves. */
   private static final int NARROW = 8;
@@ -23,7 +24,6 @@ public final class Dense implements Product {
   private final int outputs;
   private final int rowsInPasses;
   private final float[][] rows;
-  private final float[] sums;
 
   /** Copies the [inputs][outputs] matrix that starts at {@code offset} in {@code weights}. */
   public Dense(float[] weights, int offset, int inputs, int outputs) {
@@ -33,37 +33,20 @@ public final class Dense implements Product {
     for (int i = 0; i < inputs; i++) {
       System.arraycopy(weights, offset + i * outputs, rows[i], 0, outputs);
     }
-    sums = new float[outputs + SPARE];
+  }
+
+  /** Copies two layers that have the same inputs, side by side. */
+  static Dense joined(float[] weights, Gru.Layer left, Gru.Layer right) {
+    int width = Math.ceilDiv(left.outputs() + right.outputs(), VECTOR) * VECTOR;
+    float[] both = new float[left.inputs() * width];
+    for (int i = 0; i < left.inputs(); i++) {
+      System.arraycopy(weights, left.row(i), both, i * width, left.outputs());
+      System.arraycopy(weights, right.row(i), both, i * width + left.outputs(), right.outputs());
+    }
+    return new Dense(both, 0, left.inputs(), width);
   }
 
   @Override
-  public void setTo(float[] in, float[][] out) {
-    Arrays.fill(sums, 0);
-    finish(in, out);
-  }
-
-  @Override
-  public void addTo(float[] in, float[][] out) {
-    if (out.length == 1) {
-      addTo(in, out[0]);
-      return;
-    }
-    int width = outputs / out.length;
-    for (int block = 0; block < out.length; block++) {
-      System.arraycopy(out[block], 0, sums, block * width, width);
-    }
-    finish(in, out);
-  }
-
-  private void finish(float[] in, float[][] out) {
-    addTo(in, sums);
-    int width = outputs / out.length;
-    for (int block = 0; block < out.length; block++) {
-      System.arraycopy(sums, block * width, out[block], 0, width);
-    }
-  }
-
-  /** Adds {@code in × weights} to {@code out}. */
   public void addTo(float[] in, float[] out) {
     for (int first = 0; first < rowsInPasses; first += PASS) {
       addRows(in, first, out);

@@ -3,7 +3,7 @@ package blindpole.model;
 import blindpole.rig.BadInputException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /**
  * The recurrent network's forward step, for one lane in the tick and many in the trainer:
@@ -15,7 +15,8 @@ import java.util.function.Function;
  * output      = features S + hidden R
  * </pre>
  *
- * The last feature is always 1, so its weights are the biases.
+ * The last feature is always 1, so its weights are the biases. It remembers hidden U from one step
+ * to the next, so that U and R take one wide product, as W and S do.
  */
 public final class Gru {
   public static final int FEATURES = 24;
@@ -23,8 +24,13 @@ public final class Gru {
 
   /** One matrix, stored [in][out] from {@code offset} in the flat array of weights. */
   public record Layer(int inputs, int outputs, int offset) {
+    /** Where the weights of one input begin. */
+    public int row(int input) {
+      return offset + input * outputs;
+    }
+
     int end() {
-      return offset + inputs * outputs;
+      return row(inputs);
     }
   }
 
@@ -77,7 +83,7 @@ public final class Gru {
     }
   }
 
-  /** One step's activations, each [lane][unit]. The caller fills the features and previous. */
+  /** One step's activations, each [lane][unit]. The caller fills the features. */
   public static final class Step {
     public final float[] features;
     public final float[] previous;
@@ -91,17 +97,8 @@ public final class Gru {
     public final float[] hidden;
     public final float[] output;
 
-    /** The blocks that W, U, and S or R add to. */
-    public final float[][] inputBlocks;
-
-    public final float[][] recurrentBlocks;
-    public final float[][] outputBlocks;
-
-    private final int width;
-
     public Step(Shape shape, int lanes) {
-      width = shape.hidden;
-      int units = lanes * width + Dense.SPARE;
+      int units = lanes * shape.hidden + Dense.SPARE;
       features = new float[lanes * FEATURES];
       previous = new float[units];
       keep = new float[units];
@@ -110,60 +107,75 @@ public final class Gru {
       echo = new float[units];
       hidden = new float[units];
       output = new float[lanes * OUTPUTS];
-      inputBlocks = new float[][] {keep, reset, candidate};
-      recurrentBlocks = new float[][] {keep, reset, echo};
-      outputBlocks = new float[][] {output};
-    }
-
-    /** Takes over the memory of the step before, which may be this one. */
-    public void follow(Step before) {
-      System.arraycopy(before.hidden, 0, previous, 0, previous.length);
-    }
-
-    public void forget(int lane) {
-      Arrays.fill(previous, lane * width, (lane + 1) * width, 0);
     }
   }
 
   private final Product input;
   private final Product recurrent;
-  private final Product skip;
-  private final Product readout;
+  private final int width;
+  private final int units;
 
-  public Gru(Shape shape, Function<Layer, Product> products) {
-    input = products.apply(shape.input());
-    recurrent = products.apply(shape.recurrent());
-    skip = products.apply(shape.skip());
-    readout = products.apply(shape.readout());
+  /** The last hidden state, and its product with U and R. */
+  private final float[] memory;
+
+  private final float[] recalled;
+
+  /** The features' product with W and S. */
+  private final float[] sums;
+
+  /** The network for so many lanes, whose products are made for a gates' and an outputs' layer. */
+  public Gru(Shape shape, int lanes, BiFunction<Layer, Layer, Product> products) {
+    input = products.apply(shape.input(), shape.skip());
+    recurrent = products.apply(shape.recurrent(), shape.readout());
+    width = shape.hidden;
+    units = lanes * width;
+    memory = new float[units];
+    int columns = Math.ceilDiv(3 * units + lanes * OUTPUTS, Dense.VECTOR) * Dense.VECTOR;
+    recalled = new float[columns + Dense.SPARE];
+    sums = new float[columns + Dense.SPARE];
   }
 
   /** The network for a single lane. */
   public Gru(float[] weights) {
     this(
         Shape.ofWeights(weights.length),
-        layer -> new Dense(weights, layer.offset, layer.inputs, layer.outputs));
+        1,
+        (gates, outputs) -> Dense.joined(weights, gates, outputs));
   }
 
+  /** Takes one step, from the features. */
   public void forward(Step step) {
-
-    Arrays.fill(step.echo, 0);
-    Arrays.fill(step.output, 0);
-    skip.addTo(step.features, step.outputBlocks);
-    input.setTo(step.features, step.inputBlocks);
-    recurrent.addTo(step.previous, step.recurrentBlocks);
-    logistic(step.keep);
-    logistic(step.reset);
+    System.arraycopy(memory, 0, step.previous, 0, units);
+    System.arraycopy(recalled, 2 * units, step.echo, 0, units);
+    System.arraycopy(recalled, 0, sums, 0, 2 * units);
+    Arrays.fill(sums, 2 * units, sums.length, 0);
+    input.addTo(step.features, sums);
+    System.arraycopy(sums, 2 * units, step.candidate, 0, units);
+    logistic(sums, 2 * units + Dense.SPARE);
+    System.arraycopy(sums, 0, step.keep, 0, units);
+    System.arraycopy(sums, units, step.reset, 0, units);
     propose(step.candidate, step.reset, step.echo);
     blend(step.hidden, step.keep, step.previous, step.candidate);
+    System.arraycopy(step.hidden, 0, memory, 0, units);
+    Arrays.fill(recalled, 0);
+    System.arraycopy(sums, 3 * units, recalled, 3 * units, step.output.length);
+    recurrent.addTo(step.hidden, recalled);
+    System.arraycopy(recalled, 3 * units, step.output, 0, step.output.length);
+  }
 
-    readout.addTo(step.hidden, step.outputBlocks);
+  /** Clears one lane's memory. */
+  public void forget(int lane) {
+    Arrays.fill(memory, lane * width, (lane + 1) * width, 0);
+    for (int at = lane * width; at < 3 * units; at += units) {
+      Arrays.fill(recalled, at, at + width, 0);
+    }
   }
 
   // One short loop each: the JIT vectorises only small loop bodies.
 
-  private static void logistic(float[] gate) {
-    for (int i = 0; i < gate.length; i++) {
-      gate[i] = Math.fma(0.5f, Maths.tanh(0.5f * gate[i]), 0.5f);
+  private static void logistic(float[] gates, int count) {
+    for (int i = 0; i < count; i++) {
+      gates[i] = Math.fma(0.5f, Maths.tanh(0.5f * gates[i]), 0.5f);
     }
   }
 

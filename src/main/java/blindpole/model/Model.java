@@ -27,7 +27,7 @@ public record Model(
    * This program's controller. It goes up with any release that changes a force: in the estimator,
    * the policy, homing or the gate. A model of an earlier one is migrated when it is opened.
    */
-  public static final int REVISION = 2;
+  public static final int REVISION = 3;
 
   /** How a model was trained, which decides the controller that runs it. */
   public enum Method {

@@ -21,17 +21,22 @@ public final class Adam {
     return peak * (0.03 + 0.97 * (1 + StrictMath.cos(Math.PI * progress)) / 2);
   }
 
+  static double norm(float[] gradient) {
+    double sum = 0;
+    for (float value : gradient) {
+      sum += value * value;
+    }
+    return Math.sqrt(sum);
+  }
+
   /** Moves the weights against the gradient. A gradient that is not finite is skipped. */
   public void step(float[] weights, float[] gradient, double rate) {
-    double norm = 0;
-    for (float value : gradient) {
-      norm += value * value;
-    }
+    double norm = norm(gradient);
     if (!Double.isFinite(norm)) {
       return;
     }
     steps++;
-    float clip = (float) Math.min(1, largestNorm / Math.sqrt(norm));
+    float clip = (float) Math.min(1, largestNorm / norm);
     float stride =
         (float)
             (rate

@@ -23,10 +23,21 @@ final class Backprop {
   /** The loss's slope by each activation; for a gate, by its value before squashing. */
   private final Gru.Step slope;
 
+  /** Its blocks that W, U, and S or R add to. */
+  private final float[][] inputBlocks;
+
+  private final float[][] recurrentBlocks;
+  private final float[][] outputBlocks;
+  private final int width;
+
   Backprop(float[] weights) {
     Gru.Shape shape = Gru.Shape.ofWeights(weights.length);
     gradient = new float[weights.length];
     slope = new Gru.Step(shape, LANES);
+    inputBlocks = new float[][] {slope.keep, slope.reset, slope.candidate};
+    recurrentBlocks = new float[][] {slope.keep, slope.reset, slope.echo};
+    outputBlocks = new float[][] {slope.output};
+    width = shape.hidden();
     input = new BatchLayer(shape, shape.input(), weights, SLOPED_FEATURES);
     recurrent = new BatchLayer(shape, shape.recurrent(), weights, shape.hidden());
     skip = new BatchLayer(shape, shape.skip(), weights, SLOPED_FEATURES);
@@ -46,9 +57,9 @@ final class Backprop {
   void back(Gru.Step step, float[] outputSlopes) {
     System.arraycopy(outputSlopes, 0, slope.output, 0, outputSlopes.length);
     System.arraycopy(slope.previous, 0, slope.hidden, 0, slope.hidden.length);
-    skip.addWeightSlopes(step.features, slope.outputBlocks, gradient);
-    readout.addWeightSlopes(step.hidden, slope.outputBlocks, gradient);
-    readout.addInputSlopes(slope.outputBlocks, slope.hidden);
+    skip.addWeightSlopes(step.features, outputBlocks, gradient);
+    readout.addWeightSlopes(step.hidden, outputBlocks, gradient);
+    readout.addInputSlopes(outputBlocks, slope.hidden);
 
     multiply(slope.previous, slope.hidden, step.keep);
     throughCandidate(slope.candidate, slope.hidden, slope.previous, step.candidate);
@@ -56,17 +67,17 @@ final class Backprop {
     multiply(slope.echo, slope.candidate, step.reset);
     throughReset(slope.reset, slope.echo, step.echo, step.reset);
 
-    input.addWeightSlopes(step.features, slope.inputBlocks, gradient);
-    recurrent.addWeightSlopes(step.previous, slope.recurrentBlocks, gradient);
-    recurrent.addInputSlopes(slope.recurrentBlocks, slope.previous);
+    input.addWeightSlopes(step.features, inputBlocks, gradient);
+    recurrent.addWeightSlopes(step.previous, recurrentBlocks, gradient);
+    recurrent.addInputSlopes(recurrentBlocks, slope.previous);
     Arrays.fill(featureSlopes, 0);
-    skip.addInputSlopes(slope.outputBlocks, featureSlopes);
-    input.addInputSlopes(slope.inputBlocks, featureSlopes);
+    skip.addInputSlopes(outputBlocks, featureSlopes);
+    input.addInputSlopes(inputBlocks, featureSlopes);
   }
 
   /** Stops a lane's slope here: the step just passed began a new episode. */
   void cut(int lane) {
-    slope.forget(lane);
+    Arrays.fill(slope.previous, lane * width, (lane + 1) * width, 0);
   }
 
   private static void multiply(float[] out, float[] a, float[] b) {

@@ -1,15 +1,15 @@
 package blindpole.train;
 
 import blindpole.model.Gru;
-import blindpole.model.Product;
 
 /** One of the network's layers over a batch of lanes, forwards and backwards. */
-final class BatchLayer implements Product {
+final class BatchLayer {
   static final int LANES = 16;
 
   private final Gru.Layer layer;
   private final float[] weights;
   private final float[] transposed;
+  private final float[] byInput;
   private final int width;
   private final int sloped;
   private final Simd.Shape forward;
@@ -29,38 +29,46 @@ final class BatchLayer implements Product {
     int out = layer.outputs();
     width = out == 3 * shape.hidden() ? shape.hidden() : out;
     transposed = new float[sloped * out];
-    forward = new Simd.Shape(LANES, width, in, in, 1, out, width);
-    toWeights = new Simd.Shape(in, width, LANES, 1, in, width, out);
-    toInputs = new Simd.Shape(LANES, sloped, width, width, 1, sloped, sloped);
+    byInput = new float[in * LANES];
+    forward = new Simd.Shape(LANES, width, in, in, out, width);
+    toWeights = new Simd.Shape(in, width, LANES, LANES, width, out);
+    toInputs = new Simd.Shape(LANES, sloped, width, width, sloped, sloped);
   }
 
   /** The network over {@link #LANES} lanes. */
   static Gru network(float[] weights) {
     Gru.Shape shape = Gru.Shape.ofWeights(weights.length);
-    return new Gru(shape, layer -> new BatchLayer(shape, layer, weights, 0));
+    return new Gru(
+        shape,
+        LANES,
+        (gates, outputs) -> {
+          BatchLayer wide = new BatchLayer(shape, gates, weights, 0);
+          BatchLayer narrow = new BatchLayer(shape, outputs, weights, 0);
+          return (in, out) -> {
+            wide.addTo(in, out, 0);
+            narrow.addTo(in, out, LANES * gates.outputs());
+          };
+        });
   }
 
-  @Override
-  public void addTo(float[] in, float[][] out) {
-    for (int block = 0; block < out.length; block++) {
-      Simd.addProduct(forward, in, weights, layer.offset() + block * width, out[block], 0);
+  private void addTo(float[] in, float[] out, int at) {
+    for (int first = 0; first < layer.outputs(); first += width) {
+      Simd.addProduct(forward, in, weights, layer.offset() + first, out, at + first * LANES);
     }
   }
 
   /** Adds inᵀ × slopes to this layer's part of {@code gradient}. */
   void addWeightSlopes(float[] in, float[][] slopes, float[] gradient) {
+    Simd.transpose(in, 0, LANES, layer.inputs(), byInput);
     for (int block = 0; block < slopes.length; block++) {
-      Simd.addProduct(toWeights, in, slopes[block], 0, gradient, layer.offset() + block * width);
+      Simd.addProduct(
+          toWeights, byInput, slopes[block], 0, gradient, layer.offset() + block * width);
     }
   }
 
   /** Prepares {@link #addInputSlopes} after the weights have changed. */
   void transpose() {
-    for (int i = 0; i < sloped; i++) {
-      for (int j = 0; j < layer.outputs(); j++) {
-        transposed[j * sloped + i] = weights[layer.offset() + i * layer.outputs() + j];
-      }
-    }
+    Simd.transpose(weights, layer.offset(), sloped, layer.outputs(), transposed);
   }
 
   /** Adds slopes × weightsᵀ to {@code inputSlopes}. */

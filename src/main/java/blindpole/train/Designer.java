@@ -106,7 +106,7 @@ final class Designer {
     double z = rig.poleFrequency();
     double cart = g / rig.halfTravelM();
     // Flaws show as wander, which only a stiff hold on the cart keeps within the track.
-    double stiffness = 0.25 + 9 * Math.min(1, world.rig().roughness());
+    double stiffness = 0.25 + 5 * Math.min(1, world.rig().roughness());
     double[] balance = {
       stiffness * cart * cart * Cost.CART.factor(adjustments),
       0.1 * cart * Cost.SPEED.factor(adjustments),

@@ -17,10 +17,17 @@ import java.util.stream.IntStream;
  */
 public final class EstimatorTrainer {
   private static final int SHARDS = 4;
-  private static final double PEAK_RATE = 0.022;
+  private static final double PEAK_RATE = 0.04;
+
+  /** The rate rises to its peak over this share of the updates. */
+  private static final double WARM_UP = 0.1;
+
+  /** A small budget shortens the windows, so as to leave at least this many updates. */
+  private static final int FEWEST_UPDATES = 120;
+
   private static final double LUCK = 0.02;
   private static final int CURVE_POINTS = 50;
-  private static final int SCALE_WINDOWS = 12;
+  private static final double SCALE_S = 8;
 
   /** The mean loss over the updates that ended after so many steps. */
   public record CurvePoint(long steps, double loss) {}
@@ -37,7 +44,7 @@ public final class EstimatorTrainer {
   private final List<Shard> shards;
   private final int updates;
   private final Progress progress;
-  private final Adam adam;
+  private final List<Soap> layers;
   private final float[] gradient;
   private final int stepsPerUpdate;
   private final List<CurvePoint> curve = new ArrayList<>();
@@ -47,7 +54,7 @@ public final class EstimatorTrainer {
   private EstimatorTrainer(
       float[] weights, List<Shard> shards, int stepsPerUpdate, int updates, Progress progress) {
     this.stepsPerUpdate = stepsPerUpdate;
-    adam = new Adam(weights.length, stepsPerUpdate);
+    layers = Gru.Shape.ofWeights(weights.length).layers().stream().map(Soap::new).toList();
     gradient = new float[weights.length];
     this.weights = weights;
     this.shards = shards;
@@ -57,7 +64,8 @@ public final class EstimatorTrainer {
 
   static Result train(Design unscaled, int hidden, long steps, long seed, Progress progress) {
     World world = World.hardFor(unscaled.rig(), any -> unscaled, null, Seeds.of(seed, 4));
-    int stepsPerUpdate = SHARDS * LANES * Shard.window(unscaled.rig());
+    int window = Shard.window(unscaled, steps / (FEWEST_UPDATES * SHARDS * LANES));
+    int stepsPerUpdate = SHARDS * LANES * window;
     int updates = (int) Math.max(1, steps / stepsPerUpdate);
     float[] weights =
         initialWeights(new Gru.Shape(hidden), new SplittableRandom(Seeds.of(seed, 0)));
@@ -66,7 +74,7 @@ public final class EstimatorTrainer {
     EstimatorTrainer trainer =
         new EstimatorTrainer(
             weights,
-            shards(design, world, weights, Seeds.of(seed, 2)),
+            shards(design, world, weights, window, Seeds.of(seed, 2)),
             stepsPerUpdate,
             updates,
             progress);
@@ -89,7 +97,10 @@ public final class EstimatorTrainer {
         trainer.curve);
   }
 
-  /** Takes one step on the gradients of the window just run, summed in a fixed order. */
+  /**
+   * Takes one step on the gradients of the window just run, summed in a fixed order, with its norm
+   * clipped. A gradient that is not finite is skipped.
+   */
   private void update() {
     int perPoint = Math.max(1, updates / CURVE_POINTS);
     Arrays.fill(gradient, 0);
@@ -97,7 +108,12 @@ public final class EstimatorTrainer {
       add(gradient, shard.gradient());
       loss += shard.loss() / (SHARDS * perPoint);
     }
-    adam.step(weights, gradient, Adam.cosineRate(PEAK_RATE, (double) ++done / updates));
+    double share = (double) ++done / updates;
+    double rate = Adam.cosineRate(PEAK_RATE, share) * Math.min(1, share / WARM_UP);
+    double norm = Adam.norm(gradient);
+    for (int i = 0; Double.isFinite(norm) && i < layers.size(); i++) {
+      layers.get(i).step(weights, gradient, (float) Math.min(1, stepsPerUpdate / norm), rate);
+    }
     if (done % perPoint == 0) {
       curve.add(new CurvePoint((long) done * stepsPerUpdate, loss));
       loss = 0;
@@ -105,18 +121,18 @@ public final class EstimatorTrainer {
     }
   }
 
-  private static List<Shard> shards(Design design, World world, float[] weights, long seed) {
+  private static List<Shard> shards(
+      Design design, World world, float[] weights, int window, long seed) {
     return IntStream.range(0, SHARDS)
-        .mapToObj(shard -> new Shard(design, world, weights, Seeds.of(seed, shard)))
+        .mapToObj(shard -> new Shard(design, world, weights, window, Seeds.of(seed, shard)))
         .toList();
   }
 
   /** The untrained filter's mean absolute errors, which are the units of the network's outputs. */
   private static double[] errorScale(Design design, World world, float[] untrained, long seed) {
-    List<Shard> shards = shards(design, world, untrained, seed);
+    List<Shard> shards = shards(design, world, untrained, Shard.SHORTEST_WINDOW, seed);
     double[] scale = new double[State.SIZE];
-    int windows =
-        Math.max(SCALE_WINDOWS, design.rig().loop().ticks(6) / Shard.window(design.rig()));
+    int windows = design.rig().loop().ticks(SCALE_S) / Shard.SHORTEST_WINDOW + 1;
     for (int window = 0; window < windows; window++) {
       shards.parallelStream().forEach(Shard::fly);
       for (int i = 0; i < scale.length; i++) {

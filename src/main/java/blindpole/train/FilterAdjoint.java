@@ -6,111 +6,136 @@ import static blindpole.rig.State.ANGLE;
 import static blindpole.rig.State.RATE;
 import static blindpole.rig.State.SPEED;
 import static blindpole.rig.State.X;
+import static blindpole.train.BatchLayer.LANES;
+import static blindpole.train.FilterTape.CART;
+import static blindpole.train.FilterTape.CART_PLACES;
+import static blindpole.train.FilterTape.DRIFT;
+import static blindpole.train.FilterTape.FORCE_VARIANCE;
+import static blindpole.train.FilterTape.GAIN;
+import static blindpole.train.FilterTape.H;
+import static blindpole.train.FilterTape.NORMALISED;
+import static blindpole.train.FilterTape.PER_DEVIATION;
+import static blindpole.train.FilterTape.POLE;
+import static blindpole.train.FilterTape.POLE_PLACES;
+import static blindpole.train.FilterTape.POLE_VARIANCE;
+import static blindpole.train.FilterTape.POSITION_VARIANCE;
+import static blindpole.train.FilterTape.PUSH;
+import static blindpole.train.FilterTape.PUSH_UNIT;
+import static blindpole.train.FilterTape.READING;
+import static blindpole.train.FilterTape.READING_PLACES;
+import static blindpole.train.FilterTape.READING_VARIANCE;
+import static blindpole.train.FilterTape.TRUSTED;
+import static blindpole.train.FilterTape.TURN;
 
-import blindpole.control.estimator.FilterStep;
 import blindpole.control.estimator.Outputs;
 import blindpole.model.Gru;
+import blindpole.rig.State;
 import java.util.Arrays;
+import java.util.List;
 
 /**
- * Backpropagation through one lane's Kalman filter, from the last tick to the first. It carries the
- * loss's gradient by the filter's state, λ, and by its covariance, P̄. Each tick's Jacobians count
- * as constants and its force as given, so no gradient passes through the plant or through
- * friction's sign.
+ * Backpropagation through every lane's Kalman filter, from the last tick to the first. It carries
+ * the loss's gradient by the filter's state, λ, and by its covariance, P̄. Each tick's Jacobians
+ * count as constants and its force as given, so no gradient passes through the plant or through
+ * friction's sign. Its arrays are those of {@link Lanes}; single precision is enough for them.
  */
 final class FilterAdjoint {
-  /** λ. The trainer adds each tick's own loss. */
-  final double[] state = new double[SIZE];
-
-  /** The gradient by the logarithm of each noise factor that the tick just passed was given. */
-  final double[] noise = new double[Gru.OUTPUTS];
-
-  /** P̄ is padded to whole tiles of {@link Simd}, and single precision is enough for it. */
-  private static final int WIDTH = Math.ceilDiv(SIZE, 4) * 4;
-
   /** F − I has this rank: the two accelerations, and the two positions' steps. */
   private static final int RANK = 4;
 
-  private static final Simd.Shape TIMES_VECTOR = new Simd.Shape(4, WIDTH, SIZE, 0, 1, WIDTH, WIDTH);
-  private static final Simd.Shape ONE_PAIR = pairs(1);
-  private static final Simd.Shape RANK_PAIRS = pairs(RANK);
+  private static final float[] ONE = filled(1);
 
-  private final float[] p = new float[WIDTH * WIDTH];
+  /** λ. The trainer adds each tick's own loss. */
+  final float[] state = Lanes.rows(SIZE);
 
-  /** Pairs of vectors a and b, and the same as b and a: their product adds a bᵀ + b aᵀ to P̄. */
-  private final float[] left = new float[2 * RANK * WIDTH];
+  /**
+   * The gradient by each of the network's {@link Outputs}; for a noise, by the logarithm of the
+   * factor that the tick just passed was given.
+   */
+  final float[] slopes = Lanes.rows(Gru.OUTPUTS);
 
-  private final float[] right = new float[2 * RANK * WIDTH];
-  private final float[] product = new float[4 * WIDTH];
-  private final double[][] withU = new double[RANK][SIZE];
-  private final double[][] uWithU = new double[RANK][RANK];
+  /** A, where P̄ = A + Aᵀ: adding a bᵀ + b aᵀ then touches only the rows in which a is not zero. */
+  private final float[] half = Lanes.rows(SIZE * SIZE);
 
-  private static Simd.Shape pairs(int count) {
-    return new Simd.Shape(WIDTH, WIDTH, 2 * count, 1, WIDTH, WIDTH, WIDTH);
-  }
+  private final float[] byCovariance = Lanes.rows(SIZE);
+  private final float[] columns = Lanes.rows(State.SIZE * SIZE);
+  private final float[] withU = Lanes.rows(RANK * SIZE);
+  private final float[] amounts = Lanes.rows(RANK);
 
-  private void pair(int pair, int index, double a, double b) {
-    int at = 2 * pair * WIDTH + index;
-    left[at] = (float) a;
-    left[at + WIDTH] = (float) b;
-    right[at] = (float) b;
-    right[at + WIDTH] = (float) a;
+  /** K · λ, Kᵀ P̄ K, and the three factors that {@link #correct} makes of them. */
+  private final float[] along = Lanes.rows(1);
+
+  private final float[] squeezed = Lanes.rows(1);
+  private final float[] ofState = Lanes.rows(1);
+  private final float[] ofReading = Lanes.rows(1);
+  private final float[] intoState = Lanes.rows(1);
+
+  private static float[] filled(float value) {
+    float[] number = Lanes.rows(1);
+    Arrays.fill(number, value);
+    return number;
   }
 
   void clear() {
     Arrays.fill(state, 0);
-    Arrays.fill(noise, 0);
-    Arrays.fill(p, 0);
+    Arrays.fill(slopes, 0);
+    Arrays.fill(half, 0);
   }
 
-  /** The gradient by the network's {@link Outputs#PUSH}. */
-  double byPush(FilterStep step) {
-    return step.pushUnit * push(step, state);
+  void clear(int lane) {
+    for (float[] array : List.of(state, slopes, half)) {
+      for (int at = lane; at < array.length; at += LANES) {
+        array[at] = 0;
+      }
+    }
   }
 
-  /** The gradient by the network's {@link Outputs#INNOVATION}. */
-  double byInnovation(FilterStep step) {
-    return dot(step.withReading, state) / Math.sqrt(step.innovationVariance);
+  /** Finds the slopes by {@link Outputs#PUSH} and {@link Outputs#INNOVATION}. */
+  void adjust(FilterTape tape) {
+    Arrays.fill(along, 0);
+    Lanes.addDot(along, 0, tape.rows, GAIN, state, 0);
+    alongU(tape, state, 0);
+    for (int lane = 0; lane < LANES; lane++) {
+      slopes[Outputs.PUSH * LANES + lane] = tape.get(PUSH_UNIT, lane) * amounts[lane];
+      slopes[Outputs.INNOVATION * LANES + lane] = along[lane] / tape.get(PER_DEVIATION, lane);
+    }
   }
 
   /**
-   * Goes back through x ← x + u (ν + added √S) / S and P ← P − u uᵀ / S, where u = P Hᵀ.
+   * Goes back through x ← x + u (ν + added √S) / S and P ← P − u uᵀ / S, where u = P Hᵀ. An {@link
+   * #adjust} must have come just before.
    *
    * @param byNormalised the rest of the loss's gradient by ν / √S
    * @param byLogVariance and by log S
    */
-  void correct(FilterStep step, double added, double byNormalised, double byLogVariance) {
-    double[] u = step.withReading;
-    double perVariance = 1 / step.innovationVariance;
-    double perDeviation = Math.sqrt(perVariance);
-    double moved = step.innovation * perVariance;
-    double along = dot(u, state);
+  void correct(FilterTape tape, float[] added, float[] byNormalised, float byLogVariance) {
+    Arrays.fill(byCovariance, 0);
     for (int i = 0; i < SIZE; i++) {
-      left[i] = (float) (u[i] * perVariance);
+      Lanes.addDot(byCovariance, i, half, i * SIZE, tape.rows, GAIN);
+      Lanes.addScaled(byCovariance, 0, tape.rows, GAIN + i, half, i * SIZE);
     }
-    Arrays.fill(product, 0);
-    Simd.addProduct(TIMES_VECTOR, left, p, 0, product, 0);
-    double squeezed = 0;
-    for (int i = 0; i < SIZE; i++) {
-      squeezed = Math.fma(u[i], product[i], squeezed);
+    Arrays.fill(squeezed, 0);
+    Lanes.addDot(squeezed, 0, tape.rows, GAIN, byCovariance, 0);
+    for (int lane = 0; lane < LANES; lane++) {
+      float z = tape.get(NORMALISED, lane);
+      float per = tape.get(PER_DEVIATION, lane);
+      float trusted = tape.get(TRUSTED, lane);
+      float byGain = along[lane] * per * (z + added[lane] / 2);
+      float direct = per * per * (byLogVariance - byNormalised[lane] * z / 2);
+      float byVariance = trusted * (squeezed[lane] - byGain + direct);
+      slopes[Outputs.READING_NOISE * LANES + lane] = byVariance * tape.get(READING_VARIANCE, lane);
+      ofState[lane] = per * (z + added[lane]) / 2;
+      ofReading[lane] = byVariance / 2;
+      intoState[lane] = -along[lane] - trusted * byNormalised[lane] * per;
     }
-    double byInnovation = along * perVariance;
-    double byVariance = 0;
-    if (step.trusted) {
-      byInnovation += byNormalised * perDeviation;
-      double normalised = step.innovation * perDeviation;
-      double byGain = along * (moved + added * perDeviation / 2);
-      byVariance =
-          perVariance * (squeezed - byGain - byNormalised * normalised / 2 + byLogVariance);
+    // Half of the gradient by u, which P̄ gains on both sides of H.
+    for (int i = 0; i < byCovariance.length; i++) {
+      byCovariance[i] = -byCovariance[i];
     }
-    noise[Outputs.READING_NOISE] = byVariance * step.readingVariance;
-    for (int i = 0; i < SIZE; i++) {
-      double byU =
-          state[i] * (moved + added * perDeviation) - 2 * product[i] + byVariance * step.reading[i];
-      pair(0, i, byU / 2, step.reading[i]);
-      state[i] -= byInnovation * step.reading[i];
-    }
-    Simd.addProduct(ONE_PAIR, left, right, 0, p, 0);
+    Lanes.addScaled(byCovariance, 0, ofState, 0, state, 0);
+    Lanes.addScaled(byCovariance, 0, ofReading, 0, tape.rows, READING);
+    addOuter(tape, READING, READING_PLACES, byCovariance, 0);
+    Lanes.addScaled(state, 0, intoState, 0, tape.rows, READING);
   }
 
   /**
@@ -118,73 +143,75 @@ final class FilterAdjoint {
    * that is P̄ + V Wᵀ + W Vᵀ, where W = P̄ U + V Uᵀ P̄ U / 2, U = (push, turn, h e_x, h e_angle)
    * and V = (cart, pole, e_speed, e_rate).
    */
-  void predict(FilterStep step) {
-    noise[Outputs.POSITION_NOISE] = p[X * WIDTH + X] * step.positionVariance;
-    noise[Outputs.BIAS_DRIFT] = p[BIAS * WIDTH + BIAS] * step.drift[BIAS];
-    double byDrift = 0;
-    for (int i = BIAS + 1; i < SIZE; i++) {
-      byDrift += p[i * WIDTH + i] * step.drift[i];
+  void predict(FilterTape tape) {
+    byNoise(tape);
+    Arrays.fill(withU, 0);
+    for (int i = 0; i < State.SIZE; i++) {
+      Lanes.column(columns, i * SIZE, half, i);
+      Lanes.addScaled(withU, 0, tape.rows, PUSH + i, columns, i * SIZE);
     }
-    noise[Outputs.PARAMETER_DRIFT] = byDrift;
-    for (int j = 0; j < SIZE; j++) {
-      double turn = step.reach * p[ANGLE * WIDTH + j] + step.h * p[RATE * WIDTH + j];
-      withU[0][j] =
-          step.reach * p[X * WIDTH + j] + step.h * p[SPEED * WIDTH + j] + step.lever * turn;
-      withU[1][j] = turn;
-      withU[2][j] = step.h * p[X * WIDTH + j];
-      withU[3][j] = step.h * p[ANGLE * WIDTH + j];
-    }
+    Lanes.addScaled(withU, SIZE, tape.rows, TURN + ANGLE, columns, ANGLE * SIZE);
+    Lanes.addScaled(withU, SIZE, tape.rows, TURN + RATE, columns, RATE * SIZE);
+    Lanes.addScaled(withU, 2 * SIZE, tape.rows, H, columns, X * SIZE);
+    Lanes.addScaled(withU, 3 * SIZE, tape.rows, H, columns, ANGLE * SIZE);
     for (int k = 0; k < RANK; k++) {
-      alongU(step, withU[k], uWithU[k]);
+      alongU(tape, withU, k * SIZE);
+      if (k == 0) {
+        Lanes.addProduct(slopes, Outputs.FORCE_NOISE, amounts, k, tape.rows, FORCE_VARIANCE);
+      } else if (k == 1) {
+        Lanes.addProduct(slopes, Outputs.POLE_NOISE, amounts, k, tape.rows, POLE_VARIANCE);
+      }
+      for (int i = 0; i < amounts.length; i++) {
+        amounts[i] /= 2;
+      }
+      addAlongV(tape, withU, k * SIZE);
     }
-    noise[Outputs.FORCE_NOISE] = uWithU[0][0] * step.forceVariance;
-    noise[Outputs.POLE_NOISE] = uWithU[1][1] * step.poleVariance;
-    for (int k = 0; k < RANK; k++) {
-      addAlongV(step, uWithU[k], 0.5, withU[k]);
-    }
-    for (int i = 0; i < SIZE; i++) {
-      pair(0, i, withU[0][i], step.cart[i]);
-      pair(1, i, withU[1][i], step.pole[i]);
-      pair(2, i, withU[2][i], i == SPEED ? 1 : 0);
-      pair(3, i, withU[3][i], i == RATE ? 1 : 0);
-    }
-    Simd.addProduct(RANK_PAIRS, left, right, 0, p, 0);
-    alongU(step, state, uWithU[0]);
-    addAlongV(step, uWithU[0], 1, state);
+    addOuter(tape, CART, CART_PLACES, withU, 0);
+    addOuter(tape, POLE, POLE_PLACES, withU, SIZE);
+    Lanes.addScaled(half, SPEED * SIZE, ONE, 0, withU, 2 * SIZE);
+    Lanes.addScaled(half, RATE * SIZE, ONE, 0, withU, 3 * SIZE);
+    alongU(tape, state, 0);
+    addAlongV(tape, state, 0);
   }
 
-  /** into = Uᵀ v. */
-  private static void alongU(FilterStep step, double[] v, double[] into) {
-    into[0] = push(step, v);
-    into[1] = turn(step, v);
-    into[2] = step.h * v[X];
-    into[3] = step.h * v[ANGLE];
-  }
-
-  /** v ← v + scale · V amounts. */
-  private static void addAlongV(FilterStep step, double[] amounts, double scale, double[] v) {
-    double cart = scale * amounts[0];
-    double pole = scale * amounts[1];
-    for (int i = 0; i < SIZE; i++) {
-      v[i] = Math.fma(cart, step.cart[i], Math.fma(pole, step.pole[i], v[i]));
+  /** The slopes by the noises that Q has on its diagonal. Those by the other two start at 0. */
+  private void byNoise(FilterTape tape) {
+    Arrays.fill(slopes, Outputs.FORCE_NOISE * LANES, Outputs.READING_NOISE * LANES, 0);
+    Arrays.fill(slopes, Outputs.POSITION_NOISE * LANES, slopes.length, 0);
+    Lanes.addProduct(
+        slopes, Outputs.POSITION_NOISE, half, X * SIZE + X, tape.rows, POSITION_VARIANCE);
+    for (int i = BIAS; i < SIZE; i++) {
+      int output = i == BIAS ? Outputs.BIAS_DRIFT : Outputs.PARAMETER_DRIFT;
+      Lanes.addProduct(slopes, output, half, i * SIZE + i, tape.rows, DRIFT + i);
     }
-    v[SPEED] += scale * amounts[2];
-    v[RATE] += scale * amounts[3];
-  }
-
-  private static double push(FilterStep step, double[] v) {
-    return step.reach * v[X] + step.h * v[SPEED] + step.lever * turn(step, v);
-  }
-
-  private static double turn(FilterStep step, double[] v) {
-    return step.reach * v[ANGLE] + step.h * v[RATE];
-  }
-
-  private static double dot(double[] a, double[] b) {
-    double sum = 0;
-    for (int i = 0; i < SIZE; i++) {
-      sum = Math.fma(a[i], b[i], sum);
+    for (int i = Outputs.POSITION_NOISE * LANES; i < slopes.length; i++) {
+      slopes[i] *= 2;
     }
-    return sum;
+  }
+
+  /** P̄ ← P̄ + a vᵀ + v aᵀ, for an a on the tape that is zero but at those places. */
+  private void addOuter(FilterTape tape, int a, int[] places, float[] v, int row) {
+    for (int i : places) {
+      Lanes.addScaled(half, i * SIZE, tape.rows, a + i, v, row);
+    }
+  }
+
+  /** amounts = Uᵀ v. */
+  private void alongU(FilterTape tape, float[] v, int row) {
+    Arrays.fill(amounts, 0);
+    for (int i = 0; i < State.SIZE; i++) {
+      Lanes.addProduct(amounts, 0, tape.rows, PUSH + i, v, row + i);
+      Lanes.addProduct(amounts, 1, tape.rows, TURN + i, v, row + i);
+    }
+    Lanes.addProduct(amounts, 2, tape.rows, H, v, row + X);
+    Lanes.addProduct(amounts, 3, tape.rows, H, v, row + ANGLE);
+  }
+
+  /** v ← v + V amounts. */
+  private void addAlongV(FilterTape tape, float[] v, int row) {
+    Lanes.addScaled(v, row, amounts, 0, tape.rows, CART);
+    Lanes.addScaled(v, row, amounts, 1, tape.rows, POLE);
+    Lanes.addProduct(v, row + SPEED, ONE, 0, amounts, 2);
+    Lanes.addProduct(v, row + RATE, ONE, 0, amounts, 3);
   }
 }

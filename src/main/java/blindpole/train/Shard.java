@@ -6,12 +6,10 @@ import static blindpole.train.BatchLayer.LANES;
 import blindpole.control.Design;
 import blindpole.control.Pilot;
 import blindpole.control.estimator.Features;
-import blindpole.control.estimator.FilterStep;
 import blindpole.control.estimator.Outputs;
 import blindpole.control.policy.Trim;
 import blindpole.model.Gru;
 import blindpole.model.Maths;
-import blindpole.rig.RigSpec;
 import blindpole.rig.Start;
 import blindpole.rig.State;
 import java.util.Arrays;
@@ -41,7 +39,11 @@ final class Shard {
   /** No one tick's gradient by an output may exceed this. */
   private static final float STEEPEST = 10;
 
-  private static final double WINDOW_S = 0.64;
+  /** About the time that an error in the state takes to fade, s. */
+  private static final double FADING_S = 0.64;
+
+  static final int SHORTEST_WINDOW = 48;
+  private static final int LONGEST_WINDOW = 1024;
   private static final double LONG_EPISODE_SHARE = 0.05;
 
   private final Design design;
@@ -51,10 +53,12 @@ final class Shard {
   private final Gru gru;
   private final Backprop backprop;
   private final Episode[] episodes = new Episode[LANES];
-  private final FilterAdjoint[] adjoints = new FilterAdjoint[LANES];
+  private final FilterAdjoint adjoint = new FilterAdjoint();
+  private final float[] added = Lanes.rows(1);
+  private final float[] byNormalised = Lanes.rows(1);
   private final int[] ticksLeft = new int[LANES];
   private final Gru.Step[] steps;
-  private final FilterStep[][] filterSteps;
+  private final FilterTape[] tapes;
   private final float[][] outputSlopes;
 
   /** Whether the outputs counted; they do not on the first tick of an episode. */
@@ -63,29 +67,34 @@ final class Shard {
   private final double[] missed = new double[State.SIZE];
   private double loss;
 
-  Shard(Design design, World world, float[] weights, long seed) {
+  Shard(Design design, World world, float[] weights, int window, long seed) {
     this.design = design;
     this.world = world;
     starts = Tuner.starts(design);
     random = new SplittableRandom(seed);
     gru = BatchLayer.network(weights);
     backprop = new Backprop(weights);
-    int window = window(design.rig());
+
     steps = new Gru.Step[window];
-    filterSteps = new FilterStep[window][LANES];
+    tapes = new FilterTape[window];
     outputSlopes = new float[window][LANES * OUTPUTS];
     counted = new boolean[window][LANES];
     for (int t = 0; t < window; t++) {
       steps[t] = new Gru.Step(Gru.Shape.ofWeights(weights.length), LANES);
-      Arrays.setAll(filterSteps[t], lane -> new FilterStep());
+      tapes[t] = new FilterTape();
     }
-    Arrays.setAll(adjoints, lane -> new FilterAdjoint());
+
     Arrays.setAll(episodes, this::fresh);
   }
 
-  /** The ticks that a gradient goes back through: about the time that an error takes to fade. */
-  static int window(RigSpec rig) {
-    return Math.clamp(rig.loop().ticks(WINDOW_S), 48, 192);
+  /**
+   * The ticks that a gradient goes back through, up to about {@code most}. What the filter learns
+   * of the rig on the way up decides the catch; in shorter windows the network learns to trade that
+   * for a smaller error now, and longer training makes it worse.
+   */
+  static int window(Design design, long most) {
+    int wanted = design.rig().loop().ticks(design.up().durationS() + FADING_S);
+    return Math.clamp(Math.min(wanted, most), SHORTEST_WINDOW, LONGEST_WINDOW);
   }
 
   /** The last window's gradient, summed over its steps. */
@@ -107,17 +116,11 @@ final class Shard {
   void run() {
     fly();
     backprop.begin();
-    for (FilterAdjoint adjoint : adjoints) {
-      adjoint.clear();
-    }
+    adjoint.clear();
     for (int t = steps.length - 1; t >= 0; t--) {
-      for (int lane = 0; lane < LANES; lane++) {
-        throughOutputs(t, lane);
-      }
+      throughOutputs(t);
       backprop.back(steps[t], outputSlopes[t]);
-      for (int lane = 0; lane < LANES; lane++) {
-        throughFilter(t, lane);
-      }
+      throughFilter(t);
     }
   }
 
@@ -126,13 +129,18 @@ final class Shard {
     loss = 0;
     Arrays.fill(missed, 0);
     for (int t = 0; t < steps.length; t++) {
-      steps[t].follow(steps[(t + steps.length - 1) % steps.length]);
+
       for (int lane = 0; lane < LANES; lane++) {
         sense(t, lane);
       }
       gru.forward(steps[t]);
       for (int lane = 0; lane < LANES; lane++) {
         counted[t][lane] = episodes[lane].pilot.adjust(steps[t].output, lane * OUTPUTS);
+        if (counted[t][lane]) {
+          tapes[t].record(lane, episodes[lane].pilot.estimator().step());
+        } else {
+          tapes[t].blank(lane);
+        }
         score(t, lane);
         episodes[lane].act();
       }
@@ -141,13 +149,13 @@ final class Shard {
 
   private void sense(int t, int lane) {
     if (!counted[(t + steps.length - 1) % steps.length][lane]) {
-      steps[t].forget(lane);
+      gru.forget(lane);
     }
     if (ticksLeft[lane]-- == 0 || episodes[lane].failed()) {
       episodes[lane] = fresh(lane);
     }
     Pilot pilot = episodes[lane].pilot;
-    pilot.estimator().workIn(filterSteps[t][lane]);
+
     episodes[lane].sense();
     pilot.features().write(steps[t].features, lane * Gru.FEATURES);
   }
@@ -176,55 +184,54 @@ final class Shard {
   }
 
   /** Completes the slopes by one tick's outputs with what they went on to do inside the filter. */
-  private void throughOutputs(int t, int lane) {
+  private void throughOutputs(int t) {
     float[] slope = outputSlopes[t];
-    int at = lane * OUTPUTS;
-    FilterAdjoint adjoint = adjoints[lane];
-    if (!counted[t][lane]) {
-      Arrays.fill(slope, at, at + OUTPUTS, 0);
-      adjoint.clear();
-      backprop.cut(lane);
-      return;
+    for (int lane = 0; lane < LANES; lane++) {
+      if (!counted[t][lane]) {
+        Arrays.fill(slope, lane * OUTPUTS, (lane + 1) * OUTPUTS, 0);
+        adjoint.clear(lane);
+        backprop.cut(lane);
+      }
     }
     for (int i = 0; i < State.SIZE; i++) {
-      adjoint.state[i] += slope[at + i] / design.errorScale()[i];
+      float perScale = (float) (1 / design.errorScale()[i]);
+      for (int lane = 0; lane < LANES; lane++) {
+        adjoint.state[i * LANES + lane] += slope[lane * OUTPUTS + i] * perScale;
+      }
     }
-    slope[at + Outputs.PUSH] = bounded(adjoint.byPush(filterSteps[t][lane]));
-    slope[at + Outputs.INNOVATION] = bounded(adjoint.byInnovation(filterSteps[t][lane]));
-    for (int i = Outputs.FORCE_NOISE; i < OUTPUTS; i++) {
-      slope[at + i] = bounded(adjoint.noise[i] * Outputs.logFactorSlope(steps[t].output[at + i]));
+    adjoint.adjust(tapes[t]);
+    for (int i = State.SIZE; i < OUTPUTS; i++) {
+      for (int lane = 0, at = i; lane < LANES; lane++, at += OUTPUTS) {
+        double factor = i < Outputs.FORCE_NOISE ? 1 : Outputs.logFactorSlope(steps[t].output[at]);
+        slope[at] = (float) Maths.limit(adjoint.slopes[i * LANES + lane] * factor, STEEPEST);
+      }
     }
   }
 
-  private static float bounded(double slope) {
-    return (float) Maths.limit(slope, STEEPEST);
-  }
-
-  private void throughFilter(int t, int lane) {
-    if (counted[t][lane]) {
-      FilterStep step = filterSteps[t][lane];
-      double z = step.innovation / Math.sqrt(step.innovationVariance);
+  private void throughFilter(int t) {
+    for (int lane = 0; lane < LANES; lane++) {
+      double z = tapes[t].get(FilterTape.NORMALISED, lane);
       double byFeature =
           backprop.featureSlopes[lane * Backprop.SLOPED_FEATURES + Features.INNOVATION];
       double byLikelihood = READINGS * (FREEDOM + 1) * z / (FREEDOM + z * z);
-      double added = steps[t].output[lane * OUTPUTS + Outputs.INNOVATION];
-      adjoints[lane].correct(
-          step, added, byFeature * Features.squashSlope(z) + byLikelihood, READINGS / 2);
-      adjoints[lane].predict(step);
+      byNormalised[lane] = (float) (byFeature * Features.squashSlope(z) + byLikelihood);
+      added[lane] = steps[t].output[lane * OUTPUTS + Outputs.INNOVATION];
     }
+    adjoint.correct(tapes[t], added, byNormalised, (float) READINGS / 2);
+    adjoint.predict(tapes[t]);
   }
 
   private Episode fresh(int lane) {
     Start start = starts.get(random.nextInt(starts.size()));
     double swingS = start == Start.UPRIGHT ? 0 : design.up().durationS();
-    double longestS = random.nextDouble() < LONG_EPISODE_SHARE ? 60 : 8;
+    double longestS = random.nextDouble() < LONG_EPISODE_SHARE ? 60 : 5;
     ticksLeft[lane] = design.rig().loop().ticks(swingS + random.nextDouble(1, longestS));
     // The policy is trained afterwards, so the estimator must know the dithers that it may choose.
     double[] trim = new double[Trim.SIZE];
     trim[Trim.CATCH_DITHER] = random.nextDouble(-0.2, 0.2);
     trim[Trim.DITHER] = random.nextDouble(-0.2, 0.2);
-    // Two in five have the whole of the world's roughness, and the rest anything down to none.
-    double hardness = Math.min(1, 1.3 * Math.sqrt(random.nextDouble()));
+    // Three in four have the whole of the world's roughness, and the rest anything down to none.
+    double hardness = Math.min(1, 2 * Math.sqrt(random.nextDouble()));
     trim[Trim.QUIET_DITHER] = (1 - hardness) * random.nextDouble(2 * Trim.LEAST_DITHER, 0);
     return new Episode(
         design.with(new Trim(trim)), world.eased(hardness), start, random.nextLong());

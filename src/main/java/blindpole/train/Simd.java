@@ -14,12 +14,20 @@ final class Simd {
 
   /**
    * The shape of a product: C is rows × columns and A is rows × depth. Rows must be a multiple of
-   * 4, and columns too. A's entry (i, k) is at i·aRow + k·aStep; the rows of B and C are bRow and
-   * cRow apart.
+   * 4, and columns too. The rows of A, B and C are aRow, bRow and cRow apart.
    */
-  record Shape(int rows, int columns, int depth, int aRow, int aStep, int bRow, int cRow) {}
+  record Shape(int rows, int columns, int depth, int aRow, int bRow, int cRow) {}
 
   private Simd() {}
+
+  /** Writes the transpose of the matrix that starts at {@code at}. */
+  static void transpose(float[] matrix, int at, int rows, int columns, float[] into) {
+    for (int j = 0; j < columns; j++) {
+      for (int i = 0; i < rows; i++) {
+        into[j * rows + i] = matrix[at + i * columns + j];
+      }
+    }
+  }
 
   static void addProduct(Shape shape, float[] a, float[] b, int bAt, float[] c, int cAt) {
     for (int row = 0; row < shape.rows; row += ROWS) {
@@ -48,7 +56,9 @@ final class Simd {
     FloatVector right1 = FloatVector.fromArray(WIDE, c, cAt + next + cRow);
     FloatVector right2 = FloatVector.fromArray(WIDE, c, cAt + next + 2 * cRow);
     FloatVector right3 = FloatVector.fromArray(WIDE, c, cAt + next + 3 * cRow);
-    for (int k = 0, i = aAt, j = bAt; k < shape.depth; k++, i += shape.aStep, j += shape.bRow) {
+    for (int i = aAt, end = aAt + shape.depth, j = bAt, bRow = shape.bRow;
+        i < end;
+        i++, j += bRow) {
       FloatVector left = FloatVector.fromArray(WIDE, b, j);
       FloatVector right = FloatVector.fromArray(WIDE, b, j + next);
       FloatVector factor = FloatVector.broadcast(WIDE, a[i]);
@@ -82,7 +92,9 @@ final class Simd {
     FloatVector sum1 = FloatVector.fromArray(NARROW, c, cAt + cRow);
     FloatVector sum2 = FloatVector.fromArray(NARROW, c, cAt + 2 * cRow);
     FloatVector sum3 = FloatVector.fromArray(NARROW, c, cAt + 3 * cRow);
-    for (int k = 0, i = aAt, j = bAt; k < shape.depth; k++, i += shape.aStep, j += shape.bRow) {
+    for (int i = aAt, end = aAt + shape.depth, j = bAt, bRow = shape.bRow;
+        i < end;
+        i++, j += bRow) {
       FloatVector row = FloatVector.fromArray(NARROW, b, j);
       sum0 = FloatVector.broadcast(NARROW, a[i]).fma(row, sum0);
       sum1 = FloatVector.broadcast(NARROW, a[i + aRow]).fma(row, sum1);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param seconds of balancing, after the swing-up if there is one
  */
 public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds, long seed) {
-  /** Wander and force count from this long into the balancing, s. */
+  /** Force and innovations count from this long into the balancing, s. */
   private static final double SETTLED_S = 2.5;
 
   /**
@@ -30,7 +30,6 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
    * @param survival the share that lasted
    * @param lifetime the share of the time that they lasted
    * @param excursion the square of each one's furthest position, over the half-travel's
-   * @param wanderM RMS position once settled
    * @param forceN RMS force once settled
    * @param angleErrorRad the mean size of the estimate's error
    * @param innovationM the mean of {@link Estimate#recentInnovation} once settled
@@ -39,7 +38,6 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
       double survival,
       double lifetime,
       double excursion,
-      double wanderM,
       double forceN,
       double angleErrorRad,
       double innovationM) {
@@ -63,7 +61,7 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
     double angleError;
     double innovation;
     double settledTicks;
-    double squareX;
+
     double squareForce;
 
     Tally add(Tally other) {
@@ -74,7 +72,7 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
       lifetime += other.lifetime;
       excursion += other.excursion;
       settledTicks += other.settledTicks;
-      squareX += other.squareX;
+
       squareForce += other.squareForce;
       return this;
     }
@@ -93,7 +91,6 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
         (double) sum.survivors / rigs,
         sum.lifetime / rigs,
         sum.excursion / rigs,
-        Math.sqrt(sum.squareX / ticks),
         Math.sqrt(sum.squareForce / ticks),
         sum.angleError / sum.ticks,
         sum.innovation / ticks);
@@ -130,13 +127,12 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
       }
       if (gru != null) {
         gru.forward(step);
-        step.follow(step);
       }
       for (int lane = 0; lane < LANES; lane++) {
         if (!over[lane]) {
           Episode episode = episodes[lane];
           if (gru != null && !episode.pilot.adjust(step.output, lane * Gru.OUTPUTS)) {
-            step.forget(lane);
+            gru.forget(lane);
           }
           tally.ticks++;
           double errorRad = Math.abs(episode.error().angle);
@@ -149,7 +145,7 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
           if (tick >= settledAt && !over[lane]) {
             tally.settledTicks++;
             tally.innovation += episode.pilot.estimator().recentInnovation();
-            tally.squareX += squareX;
+
             tally.squareForce += forceN * forceN;
           }
         }

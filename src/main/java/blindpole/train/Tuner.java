@@ -95,7 +95,7 @@ public final class Tuner {
   public Design search(double effort, Progress progress) {
     Trial promised = new Trial(rig, starts(design()), 96, 15, Seeds.of(seed, 0));
     searchOnce(32, 5, Search.generations(QUICK_GENERATIONS, effort), 1, progress);
-    for (int round = 2; round <= 1 + LONG_ROUNDS && world.level() < 2; round++) {
+    for (int round = 2; round <= 1 + LONG_ROUNDS; round++) {
       double survival = promised.run(design(), null).survival();
       if (survival >= GOOD_ENOUGH || (survival < HOPELESS && round > 2)) {
         break;

@@ -44,14 +44,19 @@ record World(RigSpec promised, double level) {
   /** The first world in which the design for it, with that network or none, loses some rigs. */
   static World hardFor(
       RigSpec promised, Function<World, Design> designs, float @Nullable [] network, long seed) {
-    for (int level = 0; ; level++) {
+    int easy = -1;
+    int hard = promised.roughness() > 0 ? HIGHEST : 2;
+    while (hard - easy > 1) {
+      int level = (easy + hard + 1) / 2;
       World world = new World(promised, level);
       Design design = designs.apply(world);
       Trial trial = new Trial(world.rig(), Tuner.starts(design), 64, 6, seed);
-      if (level == (promised.roughness() > 0 ? HIGHEST : 2)
-          || trial.run(design, network).survival() <= HARD_SURVIVAL) {
-        return world;
+      if (trial.run(design, network).survival() <= HARD_SURVIVAL) {
+        hard = level;
+      } else {
+        easy = level;
       }
     }
+    return new World(promised, hard);
   }
 }

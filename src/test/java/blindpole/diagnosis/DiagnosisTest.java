@@ -105,7 +105,7 @@ class DiagnosisTest {
   @Test
   void givesThePolesMassAndTheNextCommandWithOrWithoutALog(@TempDir Path folder) {
     RigSpec light =
-        MODEL.rig().withSpread(0).scaled(RigKey.POLE_MASS, 0.3).scaled(RigKey.POLE_INERTIA, 0.3);
+        MODEL.rig().withSpread(0).scaled(RigKey.POLE_MASS, 0.2).scaled(RigKey.POLE_INERTIA, 0.2);
     Mistake mistake = new Mistake(light, 1, 0, 0, 1);
     Path file = folder.resolve("my run.bplog");
     String logged = mistake.fly(MODEL, 0, file).diagnosis();

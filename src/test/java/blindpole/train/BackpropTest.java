@@ -42,11 +42,9 @@ class BackpropTest {
     Gru gru = BatchLayer.network(weights);
     double sum = 0;
     for (int t = 0; t < STEPS; t++) {
-      if (t > 0) {
-        steps[t].follow(steps[t - 1]);
-      }
+
       if (t == RESTART_STEP) {
-        steps[t].forget(RESTART_LANE);
+        gru.forget(RESTART_LANE);
       }
       gru.forward(steps[t]);
       for (int i = 0; i < slopes[t].length; i++) {
@@ -95,7 +93,7 @@ class BackpropTest {
     for (Gru.Step batch : steps) {
       System.arraycopy(batch.features, lane * Gru.FEATURES, step.features, 0, Gru.FEATURES);
       single.forward(step);
-      step.follow(step);
+
       assertArrayEquals(
           Arrays.copyOfRange(batch.output, lane * Gru.OUTPUTS, (lane + 1) * Gru.OUTPUTS),
           step.output);

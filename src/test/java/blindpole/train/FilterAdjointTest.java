@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class FilterAdjointTest {
   private static final int TICKS = 4;
+  private static final int LANE = 11;
   private static final double BY_NORMALISED = 0.3;
   private static final double BY_LOG_VARIANCE = 0.2;
 
@@ -76,14 +77,20 @@ class FilterAdjointTest {
     FilterAdjoint adjoint = new FilterAdjoint();
     double[][] slopes = new double[TICKS][];
     for (int t = TICKS - 1; t >= 0; t--) {
-      Arrays.setAll(adjoint.state, i -> adjoint.state[i] + weights[i]);
-      double byPush = adjoint.byPush(steps[t]);
-      double byInnovation = adjoint.byInnovation(steps[t]);
-      adjoint.correct(steps[t], outputs[t][Outputs.INNOVATION], BY_NORMALISED, BY_LOG_VARIANCE);
-      adjoint.predict(steps[t]);
-      slopes[t] = adjoint.noise.clone();
-      slopes[t][Outputs.PUSH] = byPush;
-      slopes[t][Outputs.INNOVATION] = byInnovation;
+      FilterTape tape = new FilterTape();
+      tape.record(LANE, steps[t]);
+      for (int i = 0; i < SIZE; i++) {
+        adjoint.state[i * BatchLayer.LANES + LANE] += (float) weights[i];
+      }
+      float[] added = Lanes.rows(1);
+      float[] byNormalised = Lanes.rows(1);
+      added[LANE] = (float) outputs[t][Outputs.INNOVATION];
+      byNormalised[LANE] = (float) BY_NORMALISED;
+      adjoint.adjust(tape);
+      adjoint.correct(tape, added, byNormalised, (float) BY_LOG_VARIANCE);
+      adjoint.predict(tape);
+      slopes[t] = new double[Gru.OUTPUTS];
+      Arrays.setAll(slopes[t], i -> adjoint.slopes[i * BatchLayer.LANES + LANE]);
     }
     for (int t = 0; t < TICKS; t++) {
       for (int i = Outputs.PUSH; i < Gru.OUTPUTS; i++) {

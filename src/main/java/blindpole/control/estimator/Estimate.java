@@ -1,6 +1,5 @@
 package blindpole.control.estimator;
 
-import blindpole.rig.Belief;
 import blindpole.rig.State;
 
 /**
@@ -9,11 +8,6 @@ import blindpole.rig.State;
 public interface Estimate {
   /** Copies the present state, with the network's correction once that has come. */
   void now(State into);
-
-  /**
-   * Copies the state at the time of the last reading, which is earlier on a rig that answers late.
-   */
-  void atReading(State into);
 
   /** Copies the state as it will be when this tick's command acts. */
   void acrossDelay(State into);
@@ -26,9 +20,6 @@ public interface Estimate {
 
   /** How far dry friction is from the rig file's, in standard deviations of the spread. */
   double frictionDeparture();
-
-  /** Copies the believed rig. */
-  void belief(Belief into);
 
   /** The last reading less its prediction, m. */
   double innovation();

@@ -99,9 +99,9 @@ public final class Estimator implements Estimate {
     return forecast.commandFor(forceN);
   }
 
-  /** Has the filter work in {@code step} from now on, so that a trainer can keep each tick's. */
-  public void workIn(FilterStep step) {
-    filter.step = step;
+  /** The filter's last tick, for a trainer to go back through. The same object every time. */
+  public FilterStep step() {
+    return filter.step;
   }
 
   @Override
@@ -109,7 +109,9 @@ public final class Estimator implements Estimate {
     into.set(corrected);
   }
 
-  @Override
+  /**
+   * Copies the state at the time of the last reading, which is earlier on a rig that answers late.
+   */
   public void atReading(State into) {
     model.rewind(corrected, into);
   }
@@ -139,7 +141,7 @@ public final class Estimator implements Estimate {
     return model.belief.departure(DRY);
   }
 
-  @Override
+  /** Copies the believed rig. */
   public void belief(Belief into) {
     model.belief.copyTo(into);
   }

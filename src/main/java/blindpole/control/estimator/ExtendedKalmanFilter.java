@@ -35,7 +35,7 @@ public final class ExtendedKalmanFilter {
 
   final ProcessModel model;
   final Covariance covariance = new Covariance();
-  FilterStep step = new FilterStep();
+  final FilterStep step = new FilterStep();
 
   /** The innovation in standard deviations. */
   double normalisedInnovation;

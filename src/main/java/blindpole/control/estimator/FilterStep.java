@@ -1,6 +1,17 @@
 package blindpole.control.estimator;
 
+import static blindpole.control.estimator.Parameters.DAMPING;
+import static blindpole.control.estimator.Parameters.ENCODER_ERROR;
+import static blindpole.control.estimator.Parameters.INVERSE_LENGTH;
+import static blindpole.control.estimator.Parameters.LATENESS;
 import static blindpole.control.estimator.Parameters.SIZE;
+import static blindpole.rig.State.ANGLE;
+import static blindpole.rig.State.RATE;
+import static blindpole.rig.State.SPEED;
+import static blindpole.rig.State.X;
+
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One tick of the filter, linearised, and reused in place:
@@ -14,6 +25,17 @@ import static blindpole.control.estimator.Parameters.SIZE;
  * of the cart and of the pole do to the four states.
  */
 public final class FilterStep {
+  /** The places at which {@link #cart}, {@link #pole} and {@link #reading} may be other than 0. */
+  public static final List<Integer> CART_PLACES =
+      IntStream.range(SPEED, ENCODER_ERROR).filter(i -> i != LATENESS).boxed().toList();
+
+  public static final List<Integer> POLE_PLACES = List.of(ANGLE, RATE, INVERSE_LENGTH, DAMPING);
+  public static final List<Integer> READING_PLACES =
+      IntStream.concat(
+              IntStream.of(X, SPEED, ANGLE, LATENESS), IntStream.range(ENCODER_ERROR, SIZE))
+          .boxed()
+          .toList();
+
   /** The Jacobian of the cart's acceleration. */
   public final double[] cart = new double[SIZE];
 

@@ -3,6 +3,7 @@ package blindpole.control.estimator;
 import static blindpole.control.estimator.Parameters.DEAD_BAND;
 import static blindpole.control.estimator.Parameters.SIZE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import blindpole.Rigs;
 import blindpole.model.Tuning;
@@ -102,6 +103,8 @@ class ExtendedKalmanFilterTest {
     FilterStep step = new FilterStep();
     model.dynamics.linearise(model.forceN, model.forces.pastSign(), rig.loop().periodS(), step);
     for (int i = 0; i < SIZE; i++) {
+      assertTrue(step.cart[i] == 0 || FilterStep.CART_PLACES.contains(i), "the cart's place " + i);
+      assertTrue(step.pole[i] == 0 || FilterStep.POLE_PLACES.contains(i), "the pole's place " + i);
       double[] nudged = centre.clone();
       nudged[i] += 1e-6;
       Dynamics moved = stepped(rig, nudged).dynamics;

@@ -15,9 +15,9 @@ public final class TextbookFilter {
 
   public static FilterStep randomStep(SplittableRandom random) {
     FilterStep step = new FilterStep();
-    Arrays.setAll(step.cart, i -> random.nextDouble(-1, 1));
-    Arrays.setAll(step.pole, i -> random.nextDouble(-1, 1));
-    Arrays.setAll(step.reading, i -> random.nextDouble(-1, 1));
+    FilterStep.CART_PLACES.forEach(i -> step.cart[i] = random.nextDouble(-1, 1));
+    FilterStep.POLE_PLACES.forEach(i -> step.pole[i] = random.nextDouble(-1, 1));
+    FilterStep.READING_PLACES.forEach(i -> step.reading[i] = random.nextDouble(-1, 1));
     Arrays.setAll(step.drift, i -> i < State.SIZE ? 0 : random.nextDouble());
     step.lever = random.nextGaussian();
     step.h = 0.1;
