@@ -20,8 +20,6 @@
     <errorprone>-Xplugin:ErrorProne -Xep:UnnamedVariable:OFF -Xep:SystemConsoleNull:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
     <argLine/>
     <quick>false</quick>
-    <maven.build.timestamp.format>yyyyMMdd-HHmmss</maven.build.timestamp.format>
-    <coverage>${project.build.directory}/coverage/${maven.build.timestamp}.exec</coverage>
     <selenium.version>4.53.0</selenium.version>
   </properties>
 
@@ -244,7 +242,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <forkCount>2</forkCount>
           <!-- No test runs long enough to repay the compiling of more inlining. -->
           <argLine>@{argLine} --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:FreqInlineSize=100 -XX:InlineSmallCode=800</argLine>
         </configuration>
@@ -255,9 +252,7 @@
         <artifactId>jacoco-maven-plugin</artifactId>
         <version>0.8.14</version>
         <configuration>
-          <!-- Both test JVMs add to one file, and no earlier build's coverage counts. -->
-          <destFile>${coverage}</destFile>
-          <dataFile>${coverage}</dataFile>
+          <append>false</append>
         </configuration>
         <executions>
           <execution>
