@@ -20,8 +20,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Holds the package table of docs/how-it-works.md. */
+@Execution(ExecutionMode.CONCURRENT)
 class ArchitectureTest {
   private static final String RUNTIME = "rig linux model control safety log runtime";
   private static final Map<String, String> MAY_IMPORT =

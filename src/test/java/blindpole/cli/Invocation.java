@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -38,13 +39,27 @@ record Invocation(int status, String out, String err) {
             return in.read(into, at, length);
           }
         });
-    System.setOut(new PrintStream(answer, true, UTF_8));
+    System.setOut(diverted(console, answer));
     try {
       return of(arguments);
     } finally {
       System.setIn(keyboard);
       System.setOut(console);
     }
+  }
+
+  /** Other tests print meanwhile, so only this thread's output goes to {@code own}. */
+  private static PrintStream diverted(PrintStream console, OutputStream own) {
+    Thread thread = Thread.currentThread();
+    return new PrintStream(
+        new OutputStream() {
+          @Override
+          public void write(int next) throws IOException {
+            (Thread.currentThread().equals(thread) ? own : console).write(next);
+          }
+        },
+        true,
+        UTF_8);
   }
 
   private static InputStream line(String text) {
@@ -55,7 +70,7 @@ record Invocation(int status, String out, String err) {
     StringWriter out = new StringWriter();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     PrintStream console = System.err;
-    System.setErr(new PrintStream(err, true, UTF_8));
+    System.setErr(diverted(console, err));
     try {
       int status = line.setOut(new PrintWriter(out)).execute(args);
       return new Invocation(status, out.toString(), err.toString(UTF_8));

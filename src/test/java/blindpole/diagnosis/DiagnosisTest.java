@@ -25,8 +25,11 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The long form: -Dcases=40 for each cause, with -Dfrom=SEED and -Dmodel=FILE if wanted. */
+@Execution(ExecutionMode.CONCURRENT)
 class DiagnosisTest {
   private static final int CASES = Integer.getInteger("cases", 2);
   private static final long FROM = Long.getLong("from", 0);

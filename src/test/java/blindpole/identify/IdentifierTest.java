@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+@Execution(ExecutionMode.CONCURRENT)
 class IdentifierTest {
   private static final Path RECORDINGS = Path.of("../shared/recordings");
   private static final RigSpec LIGHT =

@@ -28,12 +28,15 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Whole runs through the real drivers against their emulators, in virtual time. */
+@Execution(ExecutionMode.CONCURRENT)
 class VirtualHilTest {
   private static final Model MODEL =
       Optional.ofNullable(System.getProperty("hil.model"))
@@ -122,7 +125,7 @@ class VirtualHilTest {
   }
 
   /** The rigs that the model holds when nothing goes wrong; on the others a fault shows nothing. */
-  private static List<Integer> trials(Driver driver) {
+  private static synchronized List<Integer> trials(Driver driver) {
     return HELD.computeIfAbsent(
         driver,
         unused -> {

@@ -13,7 +13,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+@Execution(ExecutionMode.CONCURRENT)
 class SchaeferTest {
   private final SplittableRandom random = new SplittableRandom(1);
   private final Balancing task = new Balancing(Rigs.CLASSIC, Balancing.Starts.ANYWHERE);

@@ -30,8 +30,11 @@ import java.util.function.LongFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The gate against seeded faults, and against none. docs/results.md runs it at full size. */
+@Execution(ExecutionMode.CONCURRENT)
 class CampaignTest {
   private static final int FAULTS = Integer.getInteger("faults", 192);
   private static final int BLOWS = Integer.getInteger("blows", 200);

@@ -19,9 +19,12 @@ import blindpole.rig.Start;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class TrainingTest {
   private static RigSpec driven(RigSpec.DriveKind kind, double maxForceN) {
     return Rigs.REFERENCE.with(new RigSpec.Drive(kind, maxForceN, maxForceN, 0.001, 0, 0, 0, 1));
