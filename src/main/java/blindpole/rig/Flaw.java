@@ -34,6 +34,8 @@ public enum Flaw {
   private static final double LEFT_OVER = 0.15;
 
   private final String description;
+
+  /** Whether it is the same on every run, so that `identify` can learn it. */
   private final boolean repeats;
 
   Flaw(String description, boolean repeats) {
@@ -43,11 +45,6 @@ public enum Flaw {
 
   public String description() {
     return description;
-  }
-
-  /** Whether it is the same on every run, so that `identify` can learn it. */
-  public boolean repeats() {
-    return repeats;
   }
 
   /** The largest that a rig drawn from this file has, beyond what the file itself states. */

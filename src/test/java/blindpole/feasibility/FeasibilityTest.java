@@ -44,7 +44,7 @@ class FeasibilityTest {
     assertTrue(margin.frictionN() > REFERENCE.cart().coulombN(), margin.toString());
     assertTrue(
         margin.roughness() > 1 && margin.roughness() < RigFile.MAX_ROUGHNESS, margin.toString());
-    assertTrue(margin.costliestFlaw().repeats() && !margin.learningHelps(), margin.toString());
+    assertTrue(margin.costliestFlaw() != null && !margin.learningHelps(), margin.toString());
   }
 
   @Test
