@@ -54,6 +54,11 @@ public final class BlindController implements Controller {
   }
 
   @Override
+  public void runningAway() {
+    pilot.phases().runningAway();
+  }
+
+  @Override
   public Phase phase() {
     return pilot.phases().phase();
   }

@@ -35,6 +35,12 @@ public interface Controller {
   /** Asks it to put the pole down; its phase becomes {@link Phase#OFF} once it has. */
   void lower();
 
+  /**
+   * Warns it that the gate is about to end the run as a runaway. A sound controller that gets there
+   * has lost the pole without noticing, and may say so instead.
+   */
+  default void runningAway() {}
+
   /** {@link Phase#OFF} once it has finished, by request or with a {@link #fault}. */
   Phase phase();
 

@@ -43,6 +43,7 @@ final class FallDetector {
   private final double lostM;
   private final double forgetting;
   private double meanSquareInnovation;
+  private boolean runningAway;
 
   FallDetector(RigSpec rig, Estimate estimate, Policy policy, Damper damper) {
     this.estimate = estimate;
@@ -55,6 +56,12 @@ final class FallDetector {
 
   void clear() {
     meanSquareInnovation = 0;
+    runningAway = false;
+  }
+
+  /** The cart is running off, however well the pole seems to follow the plan. */
+  void runningAway() {
+    runningAway = true;
   }
 
   /** Takes in this tick's innovation. */
@@ -77,7 +84,7 @@ final class FallDetector {
       return Loss.DIVERGED;
     } else if (!(Math.abs(policy.error(ANGLE)) < angleRad)) {
       return Loss.ANGLE;
-    } else if (!(Math.abs(running ? damper.stoppingPointM() : damper.x()) < lostM)) {
+    } else if (runningAway || !(Math.abs(running ? damper.stoppingPointM() : damper.x()) < lostM)) {
       return Loss.TRAVEL;
     }
     return meanSquareInnovation < LOST_INNOVATIONS ? null : Loss.INNOVATIONS;

@@ -42,6 +42,11 @@ public abstract class ForwardingController implements Controller {
   }
 
   @Override
+  public void runningAway() {
+    inner.runningAway();
+  }
+
+  @Override
   public Phase phase() {
     return inner.phase();
   }

@@ -41,6 +41,11 @@ public final class Homing {
 
   private static final double DRIFT_TOLERANCE = 0.01;
 
+  /** An end that comes this share of the travel before it is due is pressed for longer. */
+  private static final double EARLY_SHARE = 0.005;
+
+  private static final int ATTEMPTS = 2;
+
   private enum Step {
     POLARITY,
     QUIET,
@@ -75,6 +80,7 @@ public final class Homing {
   private double lowM = Double.NaN;
   private double lowDoubtM;
   private double highM = Double.NaN;
+  private int failures;
   private double driftM = Double.NaN;
   private @Nullable Fault fault;
 
@@ -153,7 +159,7 @@ public final class Homing {
   private double quieten() {
     quietS = Math.abs(speed) < QUIET_SPEED ? quietS + periodS : 0;
     // A swinging pole passes through stillness, and it takes half a swing to be sure.
-    boolean suspect = resumed != Step.LOW_END || polarity.restless();
+    boolean suspect = resumed != Step.LOW_END || polarity.restless() || failures > 0;
     if (quietS > (suspect ? Math.PI : 0.3) / rig.poleFrequency()) {
       begin(resumed);
     }
@@ -167,10 +173,19 @@ public final class Homing {
     if (limitSwitch == end) {
       // The switch closed at some time in the last period.
       reachEnd(positionM - speed * periodS / 2, Math.abs(speed) * periodS);
-    } else if (stall.reached()) {
+    } else if (stall.reached(early())) {
       reachEnd(stall.endM(), 0);
     }
     return forceN;
+  }
+
+  private boolean early() {
+    double travelM = rig.cart().travelM();
+    return switch (step) {
+      case HIGH_END -> lowM + travelM - positionM > EARLY_SHARE * travelM;
+      case LOW_END_AGAIN -> positionM - lowM > EARLY_SHARE * travelM;
+      default -> false;
+    };
   }
 
   private void reachEnd(double endM, double doubtM) {
@@ -185,7 +200,10 @@ public final class Homing {
       case HIGH_END -> {
         highM = endM;
         begin(Step.LOW_END_AGAIN);
-        require(Math.abs(travelM() - travelM) <= TRAVEL_TOLERANCE * travelM);
+        require(travelM() >= (1 - TRAVEL_TOLERANCE) * travelM);
+        if (travelM() > (1 + TRAVEL_TOLERANCE) * travelM) {
+          fail(Fault.HOMING);
+        }
       }
       case LOW_END_AGAIN -> {
         driftM = endM - lowM;
@@ -196,9 +214,15 @@ public final class Homing {
     }
   }
 
+  /** A swinging pole can hold the cart as an end would, so the search is first tried again. */
   private void require(boolean likeTheRigFile) {
-    if (!likeTheRigFile) {
+    if (likeTheRigFile) {
+      return;
+    } else if (++failures == ATTEMPTS) {
       fail(Fault.HOMING);
+    } else {
+      resumed = Step.LOW_END;
+      begin(Step.QUIET);
     }
   }
 
@@ -208,7 +232,7 @@ public final class Homing {
     double forceN = move(1, Math.min(Math.min(PARKING_RATE * toGoM, stoppable), CRUISE_SPEED));
     if (step == Step.PARK && toGoM < PARKED_M) {
       begin(Step.DONE);
-    } else if (stall.reached()) {
+    } else if (stall.reached(true)) {
       fail(Fault.HOMING);
     }
     return forceN;

@@ -106,6 +106,11 @@ public final class Phases {
     stopping = true;
   }
 
+  /** See {@link Controller#runningAway}. */
+  void runningAway() {
+    falls.runningAway();
+  }
+
   public Phase phase() {
     return phase;
   }

@@ -13,8 +13,14 @@ import org.jspecify.annotations.Nullable;
  * a {@link Shake}, which can pass the test but not fail it.
  */
 final class PolarityTest {
-  /** A tap is one cycle of a square wave, which leaves the cart still. This is its first push. */
+  /** A tap is one push, and once that has been answered, another that stops the cart. */
   private static final double PUSH_S = 0.04;
+
+  /** The answer is waited for this much longer, in case the loop's delay is not the file's. */
+  private static final double LATEST_S = 0.06;
+
+  /** A cart creeps a little in that time, so a late answer must be this many times as large. */
+  private static final double LATE_ANSWER = 3;
 
   /** What the first tap has left over the friction, m/s². */
   private static final double ACCELERATION = 1.5;
@@ -29,18 +35,25 @@ final class PolarityTest {
 
   private static final double RESTLESS_M = 0.01;
 
+  /** A cart that goes this far after a tap was moved by the pole, and its answer is void. */
+  private static final double THROWN_M = 0.05;
+
   private final Shake shake;
   private final double maxN;
   private final double firstN;
   private final double leastM;
   private final int pushTicks;
-  private final int delayTicks;
+  private final int dueTicks;
+  private final int latestTicks;
   private final int stillTicks;
   private final int halfSwingTicks;
   private double forceN;
   private int way;
   private int unanswered;
-  private boolean doubted;
+
+  /** The answers against the force so far. */
+  private double doubt;
+
   private boolean passed;
   private boolean restless;
   private @Nullable Fault fault;
@@ -48,9 +61,12 @@ final class PolarityTest {
   /** Ticks since the tap began, or negative between taps. */
   private int tapTick;
 
+  /** The ticks for which the cart has been braked after an answer against the force. */
+  private int brakedTicks;
+
   private int restTicks;
   private double restM;
-  private double answerM;
+  private boolean opposed;
   private double watchedFromM;
 
   PolarityTest(RigSpec rig, double maxN, double noiseM) {
@@ -61,7 +77,8 @@ final class PolarityTest {
     firstN = Math.min(maxN, frictionN + ACCELERATION * cart.massKg());
     leastM = LEAST_M + rig.encoder().metresPerCount() + 6 * noiseM;
     pushTicks = Math.max(2, loop.ticks(PUSH_S));
-    delayTicks = loop.ticks(rig.totalDelayS());
+    dueTicks = pushTicks + loop.ticks(rig.totalDelayS());
+    latestTicks = dueTicks + loop.ticks(LATEST_S);
     stillTicks = Math.max(3, loop.ticks(STILL_S));
     halfSwingTicks = loop.ticks(Math.PI / rig.poleFrequency());
     shake = new Shake(rig, maxN, leastM);
@@ -72,7 +89,8 @@ final class PolarityTest {
     forceN = firstN;
     way = -1;
     unanswered = 0;
-    doubted = false;
+    doubt = 0;
+    shake.clear();
     passed = false;
     watch(Double.NaN);
   }
@@ -88,7 +106,7 @@ final class PolarityTest {
     if (shake.running()) {
       double shakeN = shake.command(positionM);
       passed = shake.follows();
-      doubted = shake.opposes();
+      doubt = shake.opposes() ? 1 : 0;
       watch(positionM);
       return shakeN;
     } else if (tapTick >= 0) {
@@ -99,10 +117,12 @@ final class PolarityTest {
       restM = positionM;
       restTicks = 0;
     }
-    if (++restTicks > (doubted ? halfSwingTicks : stillTicks)) {
+    if (++restTicks > (doubt > 0 ? halfSwingTicks : stillTicks)) {
       tapTick = 0;
+      brakedTicks = 0;
       restM = positionM;
-    } else if (!doubted && Math.abs(positionM - watchedFromM) > RESTLESS_M) {
+    } else if (!shake.opposes()
+        && Math.abs(positionM - watchedFromM) > (doubt > 0 ? THROWN_M : RESTLESS_M)) {
       restless = true;
       shake.start();
     }
@@ -111,23 +131,30 @@ final class PolarityTest {
 
   private double tap(double positionM) {
     int tick = tapTick++;
-    double tapN = way * forceN * Shake.sign(tick, pushTicks);
-    if (tick == pushTicks + delayTicks) {
-      answerM = way * (positionM - restM);
-      passed = answerM > leastM;
-    } else if (tick >= 4 * pushTicks && tick > pushTicks + delayTicks) {
+    if (tick < dueTicks) {
+      return tick < pushTicks ? way * forceN : 0;
+    } else if (brakedTicks == 0) {
+      double answerM = way * (positionM - restM);
+      double plainM = tick == dueTicks ? leastM : LATE_ANSWER * leastM;
+      passed = answerM > plainM;
+      opposed = answerM < -plainM;
+    }
+    if (opposed && brakedTicks++ < pushTicks) {
+      return -way * forceN;
+    } else if (opposed || (tick >= latestTicks && !passed)) {
       judge();
       watch(positionM);
     }
-    return tick < 4 * pushTicks ? tapN : 0;
+    return 0;
   }
 
   private void judge() {
     // The other way next, in case the cart is against an end stop.
     way = -way;
-    if (answerM < -leastM) {
-      fault = doubted ? Fault.REVERSED : null;
-      doubted = true;
+    if (opposed) {
+      // A late answer counts half: a cart that only friction holds may have given way to the pole.
+      doubt += tapTick == dueTicks + pushTicks + 1 ? 1 : 0.5;
+      fault = doubt >= 2 ? Fault.REVERSED : null;
     } else if (forceN < maxN) {
       forceN = Math.min(maxN, HARDER * forceN);
     } else if (++unanswered == 2) {

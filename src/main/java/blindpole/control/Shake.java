@@ -44,12 +44,17 @@ final class Shake {
   }
 
   /** A square wave that starts in the middle of a push, so that the cart does not drift. */
-  static int sign(int tick, int quarterTicks) {
+  private static int sign(int tick, int quarterTicks) {
     return (tick + quarterTicks) / (2 * quarterTicks) % 2 == 0 ? 1 : -1;
   }
 
   void start() {
+    clear();
     running = true;
+  }
+
+  /** Forgets its verdict. */
+  void clear() {
     tick = 0;
     answers = 0;
     streak = 0;

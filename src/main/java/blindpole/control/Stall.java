@@ -19,6 +19,9 @@ final class Stall {
   private static final double SETTLING_S = 0.04;
   private static final double MEASURING_S = 0.08;
 
+  /** The gate takes a press of much longer than this for a frozen encoder. */
+  private static final double PATIENCE_S = 0.45;
+
   private final double periodS;
   private final double maxN;
   private final double progressM;
@@ -92,8 +95,9 @@ final class Stall {
     return heldS > BUILDING_S;
   }
 
-  boolean reached() {
-    return heldS > measuredFromS + MEASURING_S;
+  /** Whether it is held for good; if that is {@code unexpected}, it waits for a pole to let go. */
+  boolean reached(boolean unexpected) {
+    return heldS > Math.max(measuredFromS + MEASURING_S, unexpected ? PATIENCE_S : 0);
   }
 
   /** Where the cart is held, once {@link #reached}. */

@@ -54,6 +54,11 @@ public final class Diagnosis {
               failure.stretch() != null && !failure.stretch().homed()
                   ? EnumSet.of(Cause.DELAY)
                   : Set.of();
+          // Half a chop's period of delay turns its answer round.
+          case REVERSED ->
+              failure.stretch() != null && failure.stretch().homed()
+                  ? EnumSet.of(Cause.DELAY)
+                  : Set.of();
           default -> Set.of();
         };
     if (!mimics.isEmpty()) {

@@ -37,7 +37,6 @@ public final class Pipe implements AutoCloseable {
   private final @Nullable Model model;
   private final Sample sample = new Sample();
   private final StringBuilder reply = new StringBuilder();
-  private Consumer<LogRecord> watcher = Tick.NO_LOG;
   private @Nullable EpisodeLogs logs;
   private @Nullable Tick tick;
 
@@ -58,12 +57,6 @@ public final class Pipe implements AutoCloseable {
     this.rig = rig;
     this.controller = controller;
     this.model = model;
-  }
-
-  /** Shows every tick's record to {@code other}. */
-  public Pipe watch(Consumer<LogRecord> other) {
-    watcher = other;
-    return this;
   }
 
   /** Logs the first episode to a new file, and each later one to a numbered file beside it. */
@@ -152,7 +145,7 @@ public final class Pipe implements AutoCloseable {
         if (model != null) {
           Preflight.requireStart(model, start);
         }
-        Consumer<LogRecord> log = logs == null ? watcher : logs.begin(start).andThen(watcher);
+        Consumer<LogRecord> log = logs == null ? Tick.NO_LOG : logs.begin(start);
         tick = new Tick(rig, new GivenRig(sample), controller, log);
         tick.arm(start, 0, false);
         ending = null;

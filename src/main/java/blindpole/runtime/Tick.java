@@ -99,6 +99,9 @@ public final class Tick {
       switchDrive();
     } else if (controlling) {
       controller.applied(record.appliedN);
+      if (gate.lastChance()) {
+        controller.runningAway();
+      }
     }
 
     record.braking = gate.braking();
@@ -175,7 +178,7 @@ public final class Tick {
     record.hushing = controller instanceof Supervisor supervisor && supervisor.hushed();
     record.phase = controller.phase();
     record.fault = controller.fault();
-    gate.calming(record.phase == Phase.LOWER || record.phase == Phase.CALM);
+    gate.during(record.phase);
     if (record.phase == Phase.OFF && loweringTicks > 0 && !record.lowering && fault() == null) {
       gate.disarm();
     } else if (record.phase == Phase.OFF) {

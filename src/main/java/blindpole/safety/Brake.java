@@ -65,6 +65,11 @@ final class Brake {
     return Math.abs(cart.positionM - middleM) - cart.noiseM() >= halfTravelM;
   }
 
+  /** Whether that force pushes the cart back from the outer half of the track. */
+  boolean retrieves(double forceN) {
+    return Math.signum(forceN) * (middleM - cart.positionM) > halfTravelM / 2;
+  }
+
   /** {@code forceN}, or a braking force if the cart could no longer stop after a tick of it. */
   double limit(double forceN, long nowNanos) {
     double speed = cart.movingSpeed + cart.comingNs() / wholeKg;

@@ -11,6 +11,12 @@ final class Cart {
   /** No step below this share of the travel counts as a jump: a blow can make one. */
   private static final double JUMP_SHARE = 0.01;
 
+  /** A hard blow, N s, sets a light pole spinning, and it then pulls far harder than in a fall. */
+  private static final double BLOW_NS = 3;
+
+  /** A cart that meets an end stop may come back with this share of its speed. */
+  private static final double BOUNCE_SHARE = 0.5;
+
   private final RigSpec.Encoder encoder;
   private final double deviationM;
   private final double periodS;
@@ -44,7 +50,11 @@ final class Cart {
     // A motor that rings on a soft belt swings either side of the belt's stretch.
     RigSpec.Belt belt = rig.belt();
     double ringM = belt == null ? 0 : 4 * rig.drive().maxForceN() / belt.stiffnessNPerM();
-    jumpM = JUMP_SHARE * rig.cart().travelM() + ringM;
+    // The pole pulls with m l ω², but can only move the cart about their centre of mass.
+    double poleKgM = rig.pole().massKg() * rig.pole().comM();
+    double turnRad = BLOW_NS * rig.pole().comM() / rig.pole().inertiaKgM2() * periodS;
+    double spinM = poleKgM * Math.min(turnRad * turnRad / limits.lightKg(), 4 / rig.totalMassKg());
+    jumpM = JUMP_SHARE * rig.cart().travelM() + ringM + spinM;
     fastestAcceleration = (rig.drive().maxForceN() + limits.poleN()) / limits.lightKg();
     forcesN = new double[rig.loop().ticks(limits.latencyS()) + 1];
   }
@@ -53,8 +63,9 @@ final class Cart {
   boolean jumps(Sample sample) {
     double seconds = ageS(sample.timeNanos);
     double surpriseM = sample.positionM - positionM - speed * seconds;
-    // A reading may have been taken up to a period from the time that it carries.
-    double timingM = Math.abs(speed) * periodS;
+    // The cart may have bounced, or been read up to a period from the time that the reading
+    // carries.
+    double timingM = Math.abs(speed) * Math.max(periodS, (1 + BOUNCE_SHARE) * seconds);
     double reachM = fastestAcceleration * seconds * (seconds + periodS) / 2;
     return Math.abs(surpriseM) > jumpM + timingM + reachM + 3 * noiseM();
   }

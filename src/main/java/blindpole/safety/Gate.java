@@ -1,6 +1,7 @@
 package blindpole.safety;
 
 import blindpole.rig.Fault;
+import blindpole.rig.Phase;
 import blindpole.rig.RigSpec;
 import blindpole.rig.Sample;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,7 @@ public final class Gate {
   private boolean homed;
   private boolean fresh;
   private boolean braking;
-  private boolean calming;
+  private Phase phase = Phase.OFF;
 
   /** Whether the cart may have been left at an end while the drive was off. */
   private boolean parked;
@@ -77,7 +78,7 @@ public final class Gate {
     countCheck = FrozenCheck.ofCount(rig, limits);
     noiseCheck = FrozenCheck.ofNoise(rig, limits);
     pinnedCheck = new PinnedCheck(rig, limits, cart);
-    reversalCheck = new ReversalCheck(rig, cart);
+    reversalCheck = new ReversalCheck(rig, limits, cart);
     runawayCheck = new RunawayCheck(rig, limits, cart);
     brake = new Brake(rig, limits, cart);
   }
@@ -191,9 +192,9 @@ public final class Gate {
     }
   }
 
-  /** Says whether the forces to come are meant to take energy out, and holds them to that. */
-  public void calming(boolean isCalming) {
-    calming = isCalming;
+  /** Says what the forces to come are for. Those that are to take energy out are held to that. */
+  public void during(Phase next) {
+    phase = next;
   }
 
   /** The force that may be sent in place of {@code askedN}: zero unless it is {@link #driving}. */
@@ -209,7 +210,7 @@ public final class Gate {
     }
     // No new command without a fresh reading.
     double wantedN = !fresh ? cart.lastN() : homed ? probe(finiteN) : finiteN;
-    double forceN = homed ? withinTrack(wantedN) : gently(wantedN);
+    double forceN = homed ? chopped(withinTrack(wantedN)) : gently(wantedN);
     if (countCheck.frozen(forceN, homed)
         || noiseCheck.frozen(forceN, homed)
         || pinnedCheck.pinned(forceN)) {
@@ -222,6 +223,10 @@ public final class Gate {
     return countCheck.probe(noiseCheck.probe(askedN));
   }
 
+  private double chopped(double forceN) {
+    return reversalCheck.probe(forceN, stopping() ? Phase.STOP : phase);
+  }
+
   private double withinTrack(double wantedN) {
     double maxN = rig.drive().maxForceN();
     double limitedN = Math.clamp(wantedN, -maxN, maxN);
@@ -229,10 +234,15 @@ public final class Gate {
     braking = forceN != limitedN;
     if (rig.drive().kind() == RigSpec.DriveKind.TWO_FORCE) {
       return Math.signum(forceN) * maxN;
-    } else if (runawayCheck.runaway(limitedN, forceN, calming)) {
+    } else if (runawayCheck.runaway(limitedN, forceN, calming(limitedN))) {
       stop(Fault.RUNAWAY);
     }
     return forceN;
+  }
+
+  /** Pushing the cart back from an end takes work too, and is no runaway. */
+  private boolean calming(double forceN) {
+    return (phase == Phase.LOWER || phase == Phase.CALM) && !brake.retrieves(forceN);
   }
 
   /** The drag that the cart's speed shows is allowed for, so a stalled cart gets the least. */
@@ -268,6 +278,11 @@ public final class Gate {
   /** Whether the last {@link #permit} overrode the force to keep the cart off an end. */
   public boolean braking() {
     return braking;
+  }
+
+  /** Whether another force like the last may be stopped as a runaway. */
+  public boolean lastChance() {
+    return runawayCheck.lastChance();
   }
 
   public @Nullable Fault fault() {

@@ -15,6 +15,8 @@ import blindpole.rig.RigSpec;
  * @param poleN the largest sideways force of a pole that falls from upright
  * @param homingN the most force allowed on a still cart while the ends of the track are unknown
  * @param dragNsPerM what its speed adds to that
+ * @param trackJ the work of full force over half the track, by the file
+ * @param fallJ the energy of the pole's fall, 2 m g l, by the file
  * @param endStopJ what an end stop must take if the drive is cut at the worst moment: full force
  *     over half the track, beyond which the gate brakes, and the pole's fall from upright
  */
@@ -28,6 +30,8 @@ public record Limits(
     double poleN,
     double homingN,
     double dragNsPerM,
+    double trackJ,
+    double fallJ,
     double endStopJ) {
 
   /** Above this speed, m/s, homing may only slow the cart down. */
@@ -68,6 +72,8 @@ public record Limits(
         POLE_FORCE_PEAK * rig.coupling() * heavyKg * gravity,
         Math.min(drive.maxForceN(), breakawayN + roughN + heavyKg * HOMING_ACCELERATION),
         cart.viscousNsPerM() + drive.backEmfNsPerM(),
+        drive.maxForceN() * rig.halfTravelM(),
+        2 * rig.pole().massKg() * rig.pole().comM() * gravity,
         pushJ + 2 * heavyPoleKgM * gravity);
   }
 }

@@ -1,60 +1,163 @@
 package blindpole.safety;
 
+import blindpole.rig.Phase;
 import blindpole.rig.RigSpec;
 
 /**
- * Notices a cart that keeps speeding up against the force. A swinging pole does that too, but it
- * pays in energy, of which it has only so much. A reversed encoder seems to do it for nothing.
+ * Notices a cart that keeps speeding up against the force. A falling or struck pole does that, and
+ * so does an encoder that has turned round. The force is then chopped, which halves it, and the
+ * {@link Response} tells which it is: a pole pulls whatever the force does.
+ *
+ * <p>An encoder that turns round also turns the speed round, so votes count for one leg of the
+ * cart's travel, from one turn to the next.
  */
 final class ReversalCheck {
-  /** A stretch ends when the speed falls below this share of its peak. */
+  /** A stretch of speeding up ends when the speed falls below this share of its peak. */
   private static final double SLOWING_SHARE = 0.9;
 
-  /** A shorter stretch may only show that the rig's delay is longer than its file says. */
-  private static final double SHORTEST_S = 0.05;
+  /** The energy that starts a chop, as shares of full force over half the track. */
+  private static final double CALMING_SHARE = 0.02;
 
-  /**
-   * A pole falls with 2 m g l. One that is twice as heavy as its file says must still stop well.
-   */
-  private static final double FALLS = 2.3;
+  private static final double DOUBTED_SHARE = 0.05;
+  private static final double SWINGING_SHARE = 0.15;
 
-  /** A hard blow, N s, gives a light pole more energy than that. */
-  private static final double BLOW_NS = 3;
+  /** A chop needs this share of full force against the cart, and swings by at least this share. */
+  private static final double LEAST_FORCE_SHARE = 0.2;
+
+  private static final double LEAST_SWING_SHARE = 0.5;
+
+  /** Outside a chop, only so sharp a change of force gets a vote. */
+  private static final double SHARP_SHARE = 0.3;
+
+  /** The turn of the force is itself a test, and gets two blocks or this long to be answered. */
+  private static final double PATIENCE_S = 0.06;
+
+  /** Votes: the most that is kept, what ends a chop, the least outside one, and the verdict. */
+  private static final double SURE = 0.7;
+
+  private static final double FOLLOWS = 0.35;
+  private static final double DOUBTED = -0.4;
+  private static final double OPPOSES = -1.7;
+
+  /** A cart that slows to this share of its speed in a chop is being braked, whatever the votes. */
+  private static final double BRAKED_SHARE = 0.3;
+
+  private static final int MOST_BLOCKS = 8;
 
   private final Cart cart;
+  private final Response response;
   private final double periodS;
   private final double cartKg;
-  private final double poleJ;
+  private final double maxN;
+  private final double trackJ;
+  private final double loweringJ;
+  private final int patienceTicks;
+
+  /** The way that the cart is going on this leg, and for how many ticks it has. */
+  private double way;
+
+  private int legTicks;
+  private double votes;
+  private int opposedTicks;
   private double startSpeed;
   private double peakSpeed;
   private double workJ;
-  private double seconds;
 
-  ReversalCheck(RigSpec rig, Cart cart) {
+  /** What the cart has taken in this stretch from something other than the motor. */
+  private double takenJ;
+
+  /** Ticks since the chop began; negative if there is none. */
+  private int chopTick = -1;
+
+  private double chopSpeed;
+  private double lowN;
+  private double highN;
+
+  ReversalCheck(RigSpec rig, Limits limits, Cart cart) {
     this.cart = cart;
+    response = new Response(rig);
     periodS = rig.loop().periodS();
     cartKg = rig.cart().massKg();
-    double poleKg = rig.pole().massKg();
-    double fallJ = 2 * poleKg * rig.physics().gravity() * rig.pole().comM();
-    double blowJ = BLOW_NS * BLOW_NS / (2 * poleKg * (1 - rig.spread()));
-    poleJ = Math.max(FALLS * fallJ, fallJ + blowJ);
+    maxN = rig.drive().maxForceN();
+    trackJ = limits.trackJ();
+    // The way down hands the cart up to all of the pole's fall.
+    loweringJ = Math.max(limits.fallJ(), SWINGING_SHARE * trackJ);
+    patienceTicks = Math.min(2 * response.blockTicks, rig.loop().ticks(PATIENCE_S));
   }
 
   /** Judges the latest reading. */
   boolean reversed() {
-    double speed = Math.abs(cart.speed) - cart.speedNoise();
-    double opposingN = -Math.signum(cart.speed) * cart.actingN();
-    if (opposingN <= 0 || speed <= SLOWING_SHARE * peakSpeed) {
+    response.read(cart.speed, cart.actingN());
+    if (cart.speed * way <= 0) {
+      way = Math.signum(cart.speed);
+      legTicks = 0;
+      votes = 0;
+      chopTick = -1;
+    }
+    double opposingN = -way * cart.actingN();
+    weigh(opposingN);
+    // The turn itself, which may be a bounce, is still in the first blocks.
+    if (++legTicks > 2 * response.blockTicks && (opposingN > 0 || chopping())) {
+      count(response.vote());
+    }
+    return votes < OPPOSES && way * cart.speed > BRAKED_SHARE * chopSpeed;
+  }
+
+  private void weigh(double opposingN) {
+    double speed = way * cart.speed - cart.speedNoise();
+    opposedTicks = opposingN > 0 ? opposedTicks + 1 : 0;
+    if (opposedTicks == 0 || speed <= SLOWING_SHARE * peakSpeed) {
       startSpeed = Math.max(0, speed);
       peakSpeed = startSpeed;
       workJ = 0;
-      seconds = 0;
-      return false;
+    } else {
+      peakSpeed = Math.max(peakSpeed, speed);
+      workJ += opposingN * speed * periodS;
     }
-    peakSpeed = Math.max(peakSpeed, speed);
-    workJ += opposingN * speed * periodS;
-    seconds += periodS;
-    double gainedJ = cartKg * (speed * speed - startSpeed * startSpeed) / 2;
-    return seconds > SHORTEST_S && workJ + gainedJ > poleJ;
+    takenJ =
+        speed > startSpeed ? workJ + cartKg * (speed * speed - startSpeed * startSpeed) / 2 : 0;
+  }
+
+  private void count(double vote) {
+    if (chopping()) {
+      votes += vote;
+      chopTick = votes > FOLLOWS || chopTick >= MOST_BLOCKS * response.blockTicks ? -1 : chopTick;
+    } else {
+      votes = Math.clamp(votes + (response.sharpness > SHARP_SHARE ? vote : 0), DOUBTED, SURE);
+    }
+  }
+
+  /** The force for this tick of that phase: {@code forceN}, unless it is being chopped. */
+  double probe(double forceN, Phase phase) {
+    if (!chopping()) {
+      if (takenJ <= allowedJ(phase)
+          || opposedTicks < patienceTicks
+          || -way * forceN < LEAST_FORCE_SHARE * maxN) {
+        return forceN;
+      }
+      double swingN = Math.clamp(-2 * way * forceN, LEAST_SWING_SHARE * maxN, maxN);
+      highN = Math.min(maxN, -way * forceN + swingN / 2);
+      lowN = highN - swingN;
+      chopSpeed = way * cart.speed;
+      votes = Math.min(votes, 0);
+      chopTick = 0;
+    }
+    return -way * (chopTick++ / response.blockTicks % 2 == 0 ? lowN : highN);
+  }
+
+  /** A chop would spoil a swing, so a controller that still has the pole is allowed more. */
+  private double allowedJ(Phase phase) {
+    if (votes > FOLLOWS) {
+      return 2 * loweringJ;
+    } else if (phase == Phase.CALM || phase == Phase.RECOVER || phase == Phase.STOP) {
+      return CALMING_SHARE * trackJ;
+    } else if (votes <= DOUBTED) {
+      return DOUBTED_SHARE * trackJ;
+    }
+    return phase == Phase.LOWER ? loweringJ : Math.max(loweringJ / 2, SWINGING_SHARE * trackJ);
+  }
+
+  private boolean chopping() {
+    return chopTick >= 0;
   }
 }

@@ -92,6 +92,16 @@ class LifeCycleTest {
   }
 
   @Test
+  void givesUpThePoleWhenWarnedOfARunaway() {
+    begin(Start.UPRIGHT, 0, 5);
+    fly(1);
+    controller.runningAway();
+    fly(0.01);
+    assertEquals(List.of(BALANCE, RECOVER), phases);
+    assertEquals(Fault.FALLEN, controller.fault());
+  }
+
+  @Test
   void theEstimateStaysFiniteThroughAnyFall() {
     for (int seed = 0; seed < 150; seed++) {
       begin(Start.UPRIGHT, 1, seed);

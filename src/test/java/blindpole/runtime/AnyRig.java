@@ -16,12 +16,12 @@ final class AnyRig {
   }
 
   static RigSpec draw(long seed) {
-    return RigFile.parse("rig-" + seed, new AnyRig(seed).write());
+    return RigFile.parse("drawn", "name = \"rig-%d\"\n".formatted(seed) + new AnyRig(seed).write());
   }
 
   private String write() {
     double cartKg = set("cart.mass_kg", between(0.3, 5));
-    double poleKg = set("pole.mass_kg", between(0.05, 3));
+    double poleKg = set("pole.mass_kg", cartKg * between(0.15, 4));
     double lengthM = between(0.18, 0.8);
     double comM = set("pole.com_m", lengthM * random.nextDouble(0.75, 0.99));
     set("pole.inertia_kg_m2", poleKg * comM * lengthM);

@@ -98,13 +98,15 @@ class CampaignTest {
     assertTrue(impacts <= Math.ceilDiv(stoppable.size(), 100));
   }
 
-  /** For a moment this looks just like a struck pole dragging the cart, so it is caught late. */
+  /** This looks like a struck pole dragging the cart, until the gate has chopped the force. */
   @Test
-  void anEncoderThatReversesInMidRunEndsTheRun() {
+  void anEncoderThatReversesInMidRunEndsTheRunAndIsSeldomPushedIntoAStop() {
     int trials = Math.max(60, FAULTS / 10);
-    for (Outcome outcome : campaign(List.of(Kind.of(Mishap.REVERSED_ENCODER)), trials)) {
+    List<Outcome> outcomes = campaign(List.of(Kind.of(Mishap.REVERSED_ENCODER)), trials);
+    for (Outcome outcome : outcomes) {
       assertTrue(outcome.phase() == Phase.HOME || outcome.offMs() < 5000, outcome::toString);
     }
+    assertTrue(outcomes.stream().filter(Outcome::pushed).count() <= trials / 7);
   }
 
   @Test
@@ -130,14 +132,19 @@ class CampaignTest {
   }
 
   @Test
-  void neitherAHardBlowNorAHeavierPoleReadsAsReversed() {
+  void neitherAHardBlowNorAHeavierPoleNorASofterBeltReadsAsReversed() {
     Map<String, Long> hard = endings(BLOWS / 5, seed -> struck(MODEL.rig(), seed, 3, 3));
     RigSpec heavier = MODEL.rig().scaled(RigKey.POLE_MASS, 2).scaled(RigKey.POLE_INERTIA, 2);
     Map<String, Long> heavy = endings(BLOWS / 5, seed -> struck(heavier, seed, 0, 0));
     RigSpec wide = MODEL.rig().withSpread(0.45);
     Map<String, Long> spread = endings(BLOWS / 5, seed -> struck(wide, seed, 0, 0));
     System.out.println("3 N s: " + hard + "; twice the pole: " + heavy + "; 0.45: " + spread);
-    assertEquals(0, count(hard, "reversed") + count(heavy, "reversed") + count(spread, "reversed"));
+    RigSpec softer = MODEL.rig().scaled(RigKey.BELT_STIFFNESS, 1 / 3.0);
+    Map<String, Long> soft = endings(BLOWS / 5, seed -> struck(softer, seed, 1, 3));
+    System.out.println("1 to 3 N s, on a belt a third as stiff: " + soft);
+    for (Map<String, Long> endings : List.of(hard, heavy, spread, soft)) {
+      assertEquals(0, count(endings, "reversed"), endings::toString);
+    }
   }
 
   /** Through the pipe: swings up, is struck, and is told to stop within 0.4 s. */

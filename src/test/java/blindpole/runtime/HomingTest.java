@@ -10,6 +10,7 @@ import blindpole.Rigs;
 import blindpole.control.Controllers;
 import blindpole.control.Homing;
 import blindpole.rig.Fault;
+import blindpole.rig.RigKey;
 import blindpole.rig.RigSpec;
 import blindpole.rig.Sample;
 import blindpole.rig.Start;
@@ -135,6 +136,29 @@ class HomingTest {
     for (int seed = 0; seed < 10; seed++) {
       home(rig, Simulation.draw(rig, Start.UPRIGHT, seed), sample -> {});
       assertNotEquals(Fault.REVERSED, tick.fault());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.04, 0.06})
+  void aDelayThatTheFileLeavesOutIsNoFrozenEncoder(double delayS) {
+    RigSpec slow = REFERENCE.withRoughness(1).with(RigKey.DELAY, delayS);
+    for (int seed = 0; seed < 5; seed++) {
+      home(REFERENCE, Simulation.draw(slow, Start.HANGING, seed), sample -> {});
+      assertNull(tick.fault());
+      home(REFERENCE, Simulation.draw(slow, Start.HANGING, seed), sample -> sample.positionM *= -1);
+      assertEquals(Fault.REVERSED, tick.fault());
+    }
+  }
+
+  @Test
+  void aHeavySwingingPoleThatHoldsTheCartIsNoEnd() {
+    RigSpec rig = REFERENCE.withRoughness(1);
+    RigSpec heavier = rig.scaled(RigKey.POLE_MASS, 2).scaled(RigKey.POLE_INERTIA, 2);
+    for (int seed = 0; seed < 60; seed++) {
+      Homing homing = home(rig, Simulation.draw(heavier, Start.SWINGING, seed), sample -> {});
+      assertNull(tick.fault());
+      assertEquals(ZERO_M, homing.middleM(), 0.003);
     }
   }
 

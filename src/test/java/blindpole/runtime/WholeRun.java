@@ -6,6 +6,7 @@ import blindpole.emulator.MishapRig;
 import blindpole.log.LogRecord;
 import blindpole.rig.Fault;
 import blindpole.rig.Phase;
+import blindpole.rig.RigKey;
 import blindpole.rig.RigSpec;
 import blindpole.rig.Start;
 import blindpole.rig.VirtualClock;
@@ -22,6 +23,7 @@ final class WholeRun {
     WIRED_BACKWARDS,
     LET_GO_FROM_UPRIGHT,
     HARD_BLOW,
+    DOUBLED_POLE,
     ENCODER_REVERSES
   }
 
@@ -32,12 +34,18 @@ final class WholeRun {
   private final Event event;
   private final SplittableRandom random;
   private final VirtualClock clock = new VirtualClock();
+  private final Simulation simulation;
   private final Plant plant;
   private final MishapRig device;
   private final Tick tick;
 
   /** How far the cart has been from where it began, m. */
   double furthestM;
+
+  /**
+   * Whether, after the encoder reversed, the drive was pushing the cart into a stop as it met it.
+   */
+  boolean pushed;
 
   WholeRun(RigSpec rig, Controller controller, Event event, long seed, Consumer<LogRecord> log) {
     this.rig = rig;
@@ -49,7 +57,9 @@ final class WholeRun {
           case LET_GO_FROM_UPRIGHT -> Start.UPRIGHT;
           default -> Start.SWINGING;
         };
-    Simulation simulation = Simulation.draw(rig, start, random.nextLong());
+    double times = event == Event.DOUBLED_POLE ? 2 : 1;
+    RigSpec world = rig.scaled(RigKey.POLE_MASS, times).scaled(RigKey.POLE_INERTIA, times);
+    simulation = Simulation.draw(world, start, random.nextLong());
     plant = simulation.plant();
     device = new MishapRig(simulation, clock);
     tick = new Tick(rig, device, controller, log);
@@ -64,7 +74,12 @@ final class WholeRun {
     int eventAt = rig.loop().ticks(random.nextDouble(BALANCE_S));
     int balanced = 0;
     tick.arm(Start.SWINGING, 0, true);
-    while (tick.step(clock.nanos(), clock.nanos())) {
+    for (boolean running = true; running; ) {
+      double actingN = simulation.actingN();
+      plant.forgetImpacts();
+      running = tick.step(clock.nanos(), clock.nanos());
+      boolean reversed = event == Event.ENCODER_REVERSES && balanced > eventAt;
+      pushed |= reversed && plant.worstImpact() > 0 && actingN * plant.state().x > 0;
       furthestM = Math.max(furthestM, Math.abs(plant.state().x - startM));
       if (tick.phase() == Phase.BALANCE && balanced++ == eventAt) {
         disturb();

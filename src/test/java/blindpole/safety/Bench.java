@@ -29,6 +29,7 @@ final class Bench {
   final Gate gate;
   final Sample sample = new Sample();
   long periodNanos;
+  double sentN;
   private long nowNanos;
 
   Bench(RigSpec rig) {
@@ -62,9 +63,9 @@ final class Bench {
     sample.positionM = sample.fresh ? positionM : 123;
     sample.timeNanos = nowNanos;
     gate.observe(sample, Double.isFinite(positionM), nowNanos);
-    double forceN = gate.permit(askedN);
-    gate.sent(forceN);
-    return forceN;
+    sentN = gate.permit(askedN);
+    gate.sent(sentN);
+    return sentN;
   }
 
   static Sample reading(double seconds, double positionM) {

@@ -9,7 +9,6 @@ import static blindpole.safety.Bench.reading;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import blindpole.rig.Flaw;
 import blindpole.rig.RigKey;
@@ -54,6 +53,8 @@ class ChecksTest {
     assertEquals(POLE_N, LIMITS.poleN(), CLOSE);
     assertEquals(BREAKAWAY_N + 2.5 * 1.8, LIMITS.homingN(), CLOSE);
     assertEquals(3, LIMITS.dragNsPerM(), CLOSE);
+    assertEquals(40, LIMITS.trackJ(), CLOSE);
+    assertEquals(12, LIMITS.fallJ(), CLOSE);
     assertEquals(45 + 12 * 1.25 * 1.125, LIMITS.endStopJ(), CLOSE);
   }
 
@@ -77,9 +78,22 @@ class ChecksTest {
   void aJumpIsBeyondWhatForceTimingAndNoiseExplain() {
     Cart cart = cart(RIG.with(new RigSpec.Encoder(COUNT_M, 0.001, 0.002)), -0.5, -1.5);
     double noiseM = COUNT_M + 7 * (0.001 + 0.002 * 0.5);
-    double allowedM = 0.02 + 0.015 + (MAX_N + POLE_N) / 0.6 * 0.02 * 0.03 / 2 + 3 * noiseM;
+    double spinM = 0.6 * 0.025 * 0.025 / 0.6;
+    double allowedM =
+        0.02 + spinM + 1.5 * 0.03 + (MAX_N + POLE_N) / 0.6 * 0.02 * 0.03 / 2 + 3 * noiseM;
     assertEquals(-0.53 + allowedM, edge(-0.53, 1, x -> cart.jumps(reading(1.03, x))), CLOSE);
     assertEquals(-0.53 - allowedM, edge(-0.53, -1, x -> cart.jumps(reading(1.03, x))), CLOSE);
+  }
+
+  @Test
+  void aSpinningPoleMovesTheCartNoFurtherThanAboutTheirCentreOfMass() {
+    RigSpec straw = RIG.with(new RigSpec.Pole(0.002, 0.5, 0.001, 0));
+    Cart cart = cart(straw, 0, 1);
+    double reachM = (MAX_N + Limits.of(straw).poleN()) / 0.6 * 0.005 * 0.015 / 2;
+    assertEquals(
+        0.005 + 0.02 + 4 * 0.001 / 0.802 + 0.01 + reachM + 3 * COUNT_M,
+        edge(0, 1, x -> cart.jumps(reading(1.015, x))),
+        CLOSE);
   }
 
   @Test
@@ -261,10 +275,10 @@ class ChecksTest {
   @ParameterizedTest
   @ValueSource(ints = {-1, 1})
   void whileCalmingAControllerMayDoLittleWorkBeyondFriction(int way) {
-    RigSpec longer = RIG.with(RigKey.TRAVEL, 3);
+    Limits longer = Limits.of(RIG.with(RigKey.TRAVEL, 3));
     DoubleFunction<Boolean> pumps =
         forceN -> {
-          RunawayCheck check = new RunawayCheck(longer, LIMITS, cart(RIG, 0, way * 2));
+          RunawayCheck check = new RunawayCheck(RIG, longer, cart(RIG, 0, way * 2));
           check.runaway(way * 300, way * 300, true);
           assertFalse(check.runaway(way * 1e4, way * 1e4, false));
           check.runaway(-way * 1e4, -way * 1e4, true);
@@ -276,41 +290,32 @@ class ChecksTest {
     assertEquals(BREAKAWAY_N + 3 * 2 + watts / 2, edge(0, 100, pumps::apply), CLOSE);
   }
 
-  /** Whether a cart that moves at these speeds, one a tick, is found to defy {@code forceN}. */
-  private static boolean defies(double forceN, double... speeds) {
-    return defies(RIG, forceN, speeds);
-  }
-
-  private static boolean defies(RigSpec rig, double forceN, double... speeds) {
-    Cart cart = cart(rig, 0, 0);
-    ReversalCheck check = new ReversalCheck(rig, cart);
-    boolean found = false;
-    for (int tick = 0; tick < speeds.length; tick++) {
-      cart.read(reading(1.02 + 0.01 * tick, cart.positionM + 0.01 * speeds[tick]));
-      found |= check.reversed();
-      for (int i = 0; i < 3; i++) {
-        cart.sent(forceN);
-      }
+  @Test
+  void aControllerIsWarnedBeforeItRunsAway() {
+    RunawayCheck check = new RunawayCheck(RIG, LIMITS, cart(RIG, 0, 1));
+    for (int tick = 1; tick < 8; tick++) {
+      assertFalse(check.runaway(2, -9, false));
+      assertEquals(tick == 7, check.lastChance());
     }
-    return found;
+    check.runaway(2, 2, false);
+    assertFalse(check.lastChance());
+    double warnedN =
+        edge(
+            0,
+            1000,
+            forceN -> {
+              RunawayCheck fresh = new RunawayCheck(RIG, LIMITS, cart(RIG, 0, 1));
+              fresh.runaway(forceN, forceN, true);
+              return fresh.lastChance();
+            });
+    // Most of this pole's fall is more than a fifth of the motor's work.
+    assertEquals(BREAKAWAY_N + 3 + 0.7 * 0.7 * 12 / 0.01, warnedN, CLOSE);
   }
 
-  @Test
-  void aCartMayTakeThePolesEnergyAndNoMore() {
-    double[] speeds = {-0.51, -1.01, -1.51, -2.01, -1.91, -2.51, -3.01};
-    double gainedJ = 0.8 * (3 * 3 - 0.5 * 0.5) / 2;
-    double distanceM = 0.01 * (1 + 1.5 + 2 + 1.9 + 2.5 + 3);
-    assertEquals((2.3 * 12 - gainedJ) / distanceM, edge(0, 1000, n -> defies(n, speeds)), CLOSE);
-    RigSpec light = RIG.with(new RigSpec.Pole(0.2, 0.5, 0.1, 0));
-    assertEquals((32 - gainedJ) / distanceM, edge(0, 1000, n -> defies(light, n, speeds)), CLOSE);
-    assertFalse(defies(-1000, speeds));
-    assertFalse(defies(0, 1, 2, 3, 4, 5, 6, 7, 8));
-  }
-
-  @Test
-  void aStretchEndsWhenTheCartSlowsAndAShortOneIsNotJudged() {
-    assertTrue(defies(-1000, 1, 2, 2, 2, 1.85, 2, 2));
-    assertFalse(defies(-1000, 1, 2, 2, 2, 1.75, 2, 2));
-    assertFalse(defies(-1000, 1, 2, 2, 2, 2));
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 1})
+  void aForceRetrievesTheCartFromTheOuterHalf(int end) {
+    assertEquals(0.4, edge(0, 1, m -> brake(cart(RIG, 3 + end * m, 0)).retrieves(-2 * end)), CLOSE);
+    assertFalse(brake(cart(RIG, 3 + end * 0.7, 0)).retrieves(end));
   }
 }

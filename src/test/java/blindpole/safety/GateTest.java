@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import blindpole.Rigs;
 import blindpole.rig.Fault;
+import blindpole.rig.Phase;
 import blindpole.rig.RigSpec;
 import blindpole.rig.Sample;
 import java.util.function.IntToDoubleFunction;
@@ -148,10 +149,15 @@ class GateTest {
   @Test
   void aControllerThatFightsTheBrakeOrPumpsWhileCalmingIsStopped() {
     assertEquals(9, ticksUntilStop(Fault.RUNAWAY, bench, tick -> 0.94 + 0.002 * tick, 5), 1);
-    Bench calming = Bench.homed(RIG);
-    calming.gate.calming(true);
-    // (40 − 9) W for 8 J, forgotten in 0.8 s.
-    assertEquals(32, ticksUntilStop(Fault.RUNAWAY, calming, tick -> 0.01 * tick, MAX_N), 1);
+    assertTrue(bench.gate.lastChance());
+    for (Phase phase : new Phase[] {Phase.CALM, Phase.LOWER}) {
+      Bench calming = Bench.homed(RIG);
+      calming.gate.during(phase);
+      assertFalse(calming.gate.lastChance());
+      // (40 − 9) W for 8.4 J, forgotten in 0.8 s, once the cart is out of the outer half.
+      assertEquals(
+          10 + 33, ticksUntilStop(Fault.RUNAWAY, calming, tick -> 0.01 * tick - 0.595, MAX_N), 1);
+    }
   }
 
   @Test
@@ -259,9 +265,25 @@ class GateTest {
   }
 
   @Test
-  void aCartThatRunsAwayFromTheForceTrips() {
-    // Work and kinetic energy come to 0.056 J × tick², and the pole may have 27.6 J.
-    assertEquals(24, ticksUntil(Fault.REVERSED, bench, tick -> -0.001 * tick * tick, MAX_N));
+  void aCartThatMovesAgainstTheForceTripsSoonerDuringAStop() {
+    Bench stopping = Bench.homed(RIG);
+    stopping.gate.stop(null);
+    assertTrue(ticksBackwards(stopping) < ticksBackwards(bench));
+  }
+
+  private static int ticksBackwards(Bench bench) {
+    double positionM = 0;
+    double speed = 0;
+    double earlierN = 0;
+    int tick = 0;
+    for (; tick < 100 && !bench.gate.ended(); tick++) {
+      speed -= earlierN * 0.01;
+      positionM += speed * 0.01;
+      earlierN = bench.sentN;
+      bench.tick(positionM, 10);
+    }
+    assertEquals(Fault.REVERSED, bench.gate.fault());
+    return tick;
   }
 
   @Test
