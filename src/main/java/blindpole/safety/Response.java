@@ -1,5 +1,6 @@
 package blindpole.safety;
 
+import blindpole.rig.Flaw;
 import blindpole.rig.RigSpec;
 
 /**
@@ -22,6 +23,12 @@ final class Response {
   /** Changes below this share of full force count for little: friction makes such. */
   private static final double FAINT_SHARE = 0.15;
 
+  /**
+   * What the encoder's error may add to a second difference, as a share of full force; a chop's is
+   * 2.
+   */
+  private static final double RIPPLE_SHARE = 1.4;
+
   final int blockTicks;
 
   /** The second difference of the force behind the last vote, as a share of full force. */
@@ -31,6 +38,9 @@ final class Response {
 
   /** Between the cart's mass and the whole, over a period, kg/s. */
   private final double massPerS;
+
+  /** Above this speed, m/s, the encoder's error over a turn could pass for an answer. */
+  private final double fastestSpeed;
 
   /**
    * Rings of the last three blocks: the force that each tick's speed shows, and that was sent. Each
@@ -55,6 +65,9 @@ final class Response {
     blockTicks = n;
     maxN = rig.drive().maxForceN();
     massPerS = Math.sqrt(rig.cart().massKg() * rig.totalMassKg()) * rateHz;
+    double slopeError = Flaw.ENCODER_ERROR.most(rig.withCalibration(null));
+    // A second difference is four times an amplitude, here that of an error at the chop's own rate.
+    fastestSpeed = RIPPLE_SHARE * maxN / (4 * slopeError * Math.PI / n * massPerS);
     weights = new double[3 * n - 1];
     for (int age = 0; age < weights.length; age++) {
       int into = (age + 1) % n;
@@ -79,11 +92,8 @@ final class Response {
     double shown = bend(shownN);
     double sent = bend(sentN);
     sharpness = Math.abs(sent);
-    return 2
-        * shown
-        * sent
-        / (shown * shown + sent * sent + FAINT_SHARE * FAINT_SHARE)
-        / blockTicks;
+    double vote = 2 * shown * sent / (shown * shown + sent * sent + FAINT_SHARE * FAINT_SHARE);
+    return (Math.abs(lastSpeed) < fastestSpeed ? vote : Math.max(0, vote)) / blockTicks;
   }
 
   private double bend(double[] ringN) {

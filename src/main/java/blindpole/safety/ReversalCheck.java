@@ -42,6 +42,9 @@ final class ReversalCheck {
   /** A cart that slows to this share of its speed in a chop is being braked, whatever the votes. */
   private static final double BRAKED_SHARE = 0.3;
 
+  /** A cart that has gained this much speed with the force, m/s, has followed it too. */
+  private static final double HELPED_SPEED = 0.45;
+
   private static final int MOST_BLOCKS = 8;
 
   private final Cart cart;
@@ -58,6 +61,8 @@ final class ReversalCheck {
 
   private int legTicks;
   private double votes;
+  private double lastSpeed;
+  private double helpedSpeed;
   private int opposedTicks;
   private double startSpeed;
   private double peakSpeed;
@@ -66,8 +71,8 @@ final class ReversalCheck {
   /** What the cart has taken in this stretch from something other than the motor. */
   private double takenJ;
 
-  /** Ticks since the chop began; negative if there is none. */
-  private int chopTick = -1;
+  /** Ticks since the chop began; 0 if there is none. */
+  private int chopTick;
 
   private double chopSpeed;
   private double lowN;
@@ -91,16 +96,20 @@ final class ReversalCheck {
     if (cart.speed * way <= 0) {
       way = Math.signum(cart.speed);
       legTicks = 0;
+      lastSpeed = Math.abs(cart.speed);
+      helpedSpeed = 0;
       votes = 0;
-      chopTick = -1;
+      chopTick = 0;
     }
     double opposingN = -way * cart.actingN();
+    helpedSpeed += opposingN < 0 ? Math.abs(cart.speed) - lastSpeed : 0;
+    lastSpeed = Math.abs(cart.speed);
     weigh(opposingN);
     // The turn itself, which may be a bounce, is still in the first blocks.
     if (++legTicks > 2 * response.blockTicks && (opposingN > 0 || chopping())) {
       count(response.vote());
     }
-    return votes < OPPOSES && way * cart.speed > BRAKED_SHARE * chopSpeed;
+    return votes < OPPOSES && Math.abs(cart.speed) > BRAKED_SHARE * chopSpeed;
   }
 
   private void weigh(double opposingN) {
@@ -121,7 +130,7 @@ final class ReversalCheck {
   private void count(double vote) {
     if (chopping()) {
       votes += vote;
-      chopTick = votes > FOLLOWS || chopTick >= MOST_BLOCKS * response.blockTicks ? -1 : chopTick;
+      chopTick = votes > FOLLOWS || chopTick >= MOST_BLOCKS * response.blockTicks ? 0 : chopTick;
     } else {
       votes = Math.clamp(votes + (response.sharpness > SHARP_SHARE ? vote : 0), DOUBTED, SURE);
     }
@@ -135,19 +144,18 @@ final class ReversalCheck {
           || -way * forceN < LEAST_FORCE_SHARE * maxN) {
         return forceN;
       }
-      double swingN = Math.clamp(-2 * way * forceN, LEAST_SWING_SHARE * maxN, maxN);
+      double swingN = Math.clamp(2 * Math.abs(forceN), LEAST_SWING_SHARE * maxN, maxN);
       highN = Math.min(maxN, -way * forceN + swingN / 2);
       lowN = highN - swingN;
-      chopSpeed = way * cart.speed;
+      chopSpeed = Math.abs(cart.speed);
       votes = Math.min(votes, 0);
-      chopTick = 0;
     }
     return -way * (chopTick++ / response.blockTicks % 2 == 0 ? lowN : highN);
   }
 
   /** A chop would spoil a swing, so a controller that still has the pole is allowed more. */
   private double allowedJ(Phase phase) {
-    if (votes > FOLLOWS) {
+    if (votes > FOLLOWS || (helpedSpeed > HELPED_SPEED && votes > DOUBTED)) {
       return 2 * loweringJ;
     } else if (phase == Phase.CALM || phase == Phase.RECOVER || phase == Phase.STOP) {
       return CALMING_SHARE * trackJ;
@@ -158,6 +166,6 @@ final class ReversalCheck {
   }
 
   private boolean chopping() {
-    return chopTick >= 0;
+    return chopTick > 0;
   }
 }

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 @EnabledIfSystemProperty(named = "rigs", matches = "\\d+", disabledReason = "give -Drigs=N")
 class AnyRigTest {
   private static final int RIGS = Integer.getInteger("rigs", 0);
-  private static final long FROM = Long.getLong("from", 2_000_000);
+  private static final long FROM = Long.getLong("from", 3_000_000);
 
   /** Runs of each event on each rig. */
   private static final int BUILDS = 3;

@@ -299,6 +299,9 @@ class ChecksTest {
     }
     check.runaway(2, 2, false);
     assertFalse(check.lastChance());
+    RunawayCheck slow = new RunawayCheck(RIG.with(RigKey.RATE, 2 / 0.075), LIMITS, cart(RIG, 0, 0));
+    slow.runaway(2, -9, false);
+    assertFalse(slow.lastChance());
     double warnedN =
         edge(
             0,
@@ -317,5 +320,8 @@ class ChecksTest {
   void aForceRetrievesTheCartFromTheOuterHalf(int end) {
     assertEquals(0.4, edge(0, 1, m -> brake(cart(RIG, 3 + end * m, 0)).retrieves(-2 * end)), CLOSE);
     assertFalse(brake(cart(RIG, 3 + end * 0.7, 0)).retrieves(end));
+    Brake halfway = new Brake(RIG, LIMITS, cart(RIG, end * 0.5, 0));
+    halfway.track(0, 1);
+    assertFalse(halfway.retrieves(-end));
   }
 }

@@ -100,6 +100,24 @@ class ReversalCheckTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"-1, 1", "1, 1", "1, -1"})
+  void theEncodersErrorAtSpeedNeverVotesAgainstIt(int way, int sign) {
+    RigSpec rough = RIG.withRoughness(2);
+    double fastest =
+        edge(
+            1,
+            1e4,
+            speed -> {
+              Response response = new Response(rough);
+              IntStream.range(0, 12).forEach(tick -> response.read(way * speed + 0.1, 0));
+              response.read(way * speed, sign * 20);
+              return response.vote() == 0;
+            });
+    // The slope is out by 0.004, and the chop's rate is π over 0.04 s.
+    assertEquals(sign < 0 ? 1e4 : 1.4 * 40 / (4 * 0.004 * Math.PI / 0.04 * KG), fastest, 1e-6);
+  }
+
+  @ParameterizedTest
   @CsvSource({"CALM, 0.8", "RECOVER, 0.8", "STOP, 0.8", "SWING_UP, 6", "LOWER, 12"})
   void aCartMayTakeMoreEnergyWhileThePoleFollowsAPlan(Phase phase, double allowedJ) {
     Leg leg = new Leg();
@@ -134,6 +152,43 @@ class ReversalCheckTest {
     assertEquals(24, afterAPulse(10, 20, 1).choppedAtJ(), 0.3);
     assertEquals(2, afterAPulse(10, 20, -1).choppedAtJ(), 0.3);
     assertEquals(6, afterAPulse(10, 5.9, 1).choppedAtJ(), 0.3);
+  }
+
+  /** What a leg may take once a blip of force, at that tick, has been answered backwards. */
+  private static double afterABlip(int atTick, double blipN) {
+    Leg leg = new Leg();
+    leg.phase = Phase.BALANCE;
+    leg.tick(blipN > 0 ? 0.01 : 2, 0);
+    for (int tick = 2; tick < 40; tick++) {
+      leg.pulled(0, -1, tick >= atTick && tick < atTick + 3 ? blipN : 0);
+    }
+    return leg.choppedAtJ();
+  }
+
+  @Test
+  void nothingIsHeardInTheFirstTwoBlocksOfALegOrWithoutAForceAgainstIt() {
+    assertEquals(6, afterABlip(4, 40), 0.3);
+    assertEquals(2, afterABlip(5, 40), 0.3);
+    assertEquals(6, afterABlip(15, -40), 0.3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 1})
+  void aCartThatHasSpedUpWithTheForceHasFollowedIt(int way) {
+    for (double askedN : new double[] {-1, 0}) {
+      for (double gain : new double[] {0.44, 0.46}) {
+        Leg leg = new Leg(RIG, way);
+        for (int tick = 0; tick < 30; tick++) {
+          leg.tick(1 + gain * Math.clamp((tick - 5) / 10.0, 0, 1), askedN);
+        }
+        assertEquals(askedN < 0 && gain > 0.45 ? 24 : 1.1, leg.choppedAtJ(), 0.4);
+      }
+    }
+    Leg doubted = afterAPulse(10, 20, -1);
+    for (int tick = 0; tick < 20; tick++) {
+      doubted.tick(-doubted.cart.speed + (tick < 15 ? 0.05 : 0), tick < 15 ? -1 : 0);
+    }
+    assertEquals(2, doubted.choppedAtJ(), 0.3);
   }
 
   @Test
@@ -171,10 +226,11 @@ class ReversalCheckTest {
 
   @Test
   void neitherAWeakForceNorASlowingCartIsChopped() {
-    assertEquals(8, edge(1, 15, n -> chopped(1, n, 30)[29] != n), CLOSE);
+    assertEquals(7.99, chopped(1, 7.99, 9)[8]);
+    assertEquals(-2, chopped(1, 8, 9)[8]);
     Leg leg = new Leg();
     for (int tick = 0; tick < 100; tick++) {
-      assertEquals(30, leg.tick(tick < 4 ? 5 : 4.99, 30));
+      assertEquals(30, leg.tick(5, 30));
     }
   }
 

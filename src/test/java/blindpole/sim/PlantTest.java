@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import blindpole.Rigs;
+import blindpole.rig.RigKey;
 import blindpole.rig.RigSpec;
 import blindpole.rig.RigSpec.Belt;
 import blindpole.rig.RigSpec.Cart;
@@ -14,9 +15,12 @@ import blindpole.rig.RigSpec.Loop;
 import blindpole.rig.RigSpec.Pole;
 import blindpole.rig.Start;
 import blindpole.rig.State;
+import blindpole.rig.VirtualClock;
 import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class PlantTest {
   /** The reference rig with no friction, belt, cogging or lag. */
@@ -54,6 +58,18 @@ class PlantTest {
       }
       before = now;
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"FORCE", "VOLTAGE"})
+  void onlyAVoltageDriveBrakesOnceItIsCut(RigSpec.DriveKind kind) {
+    RigSpec rig = Rigs.madeUp("voltage").with(kind).with(RigKey.COULOMB, 0).with(RigKey.VISCOUS, 0);
+    Simulation simulation = new Simulation(new Plant(rig), new SplittableRandom(0));
+    simulation.plant().place(0, 0.1, Math.PI, 0);
+    new SimRig(simulation, new VirtualClock()).stop();
+    simulation.advanceTo(500_000_000);
+    double share = simulation.plant().state().x / 0.05;
+    assertTrue(kind == RigSpec.DriveKind.VOLTAGE ? share < 0.7 : share > 0.99, "went " + share);
   }
 
   @Test
