@@ -4,6 +4,7 @@ import blindpole.control.Controllers;
 import blindpole.control.Design;
 import blindpole.control.SelfTest;
 import blindpole.model.Model;
+import blindpole.rig.RigFile;
 import blindpole.rig.RigSpec;
 import blindpole.sim.Family;
 import java.util.List;
@@ -14,6 +15,9 @@ public final class Trainer {
   private static final long STEPS = 8_000_000;
   private static final int HELD_OUT_RIGS = 200;
   private static final double HELD_OUT_S = 60;
+
+  /** Near the edge, flaws a tenth larger cost some twenty points, and the figure must err low. */
+  private static final double MARGIN = 1.15;
 
   /**
    * A model and how it came about.
@@ -58,10 +62,16 @@ public final class Trainer {
     return SelfTest.record(model.withSurvival(score.successRate()));
   }
 
-  /** Whole runs where the model swings up, on flaws of the family that no search has seen. */
+  /**
+   * Whole runs where the model swings up, on flaws of the family that no search has seen. Those
+   * that are only guessed get a margin, unless an earlier release has cleared the model without.
+   */
   public static Evaluation heldOut(Model model, long seed) {
+    RigSpec rig = model.rig();
+    boolean guessed = rig.build().calibration() == null && !model.isMigrated();
+    double roughness = Math.min(RigFile.MAX_ROUGHNESS, rig.roughness() * (guessed ? MARGIN : 1));
     return new Evaluation(
-        model.rig(),
+        rig.withRoughness(roughness),
         model.hardestStart(),
         HELD_OUT_RIGS,
         HELD_OUT_S,

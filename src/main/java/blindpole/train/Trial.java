@@ -53,6 +53,12 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
     }
   }
 
+  private record Batch(Gru gru, Gru.Step step) {
+    Batch(float[] weights) {
+      this(BatchLayer.network(weights), new Gru.Step(Gru.Shape.ofWeights(weights.length), LANES));
+    }
+  }
+
   private static final class Tally {
     int survivors;
     double lifetime;
@@ -97,10 +103,7 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
   }
 
   private Tally runBatch(Design design, float @Nullable [] network, int batch) {
-    Gru gru = network == null ? null : BatchLayer.network(network);
-    Gru.Step step =
-        new Gru.Step(
-            network == null ? new Gru.Shape(0) : Gru.Shape.ofWeights(network.length), LANES);
+    Batch batched = network == null ? null : new Batch(network);
     int upAt = starts.getFirst() == Start.UPRIGHT ? 0 : world.loop().ticks(design.up().durationS());
     int settledAt = upAt + world.loop().ticks(SETTLED_S);
     int ticks = upAt + world.loop().ticks(seconds);
@@ -120,19 +123,19 @@ public record Trial(RigSpec world, List<Start> starts, int rigs, double seconds,
       for (int lane = 0; lane < LANES; lane++) {
         if (!over[lane]) {
           episodes[lane].sense();
-          if (gru != null) {
-            episodes[lane].pilot.features().write(step.features, lane * Gru.FEATURES);
+          if (batched != null) {
+            episodes[lane].pilot.features().write(batched.step.features, lane * Gru.FEATURES);
           }
         }
       }
-      if (gru != null) {
-        gru.forward(step);
+      if (batched != null) {
+        batched.gru.forward(batched.step);
       }
       for (int lane = 0; lane < LANES; lane++) {
         if (!over[lane]) {
           Episode episode = episodes[lane];
-          if (gru != null && !episode.pilot.adjust(step.output, lane * Gru.OUTPUTS)) {
-            gru.forget(lane);
+          if (batched != null && !episode.pilot.adjust(batched.step.output, lane * Gru.OUTPUTS)) {
+            batched.gru.forget(lane);
           }
           tally.ticks++;
           double errorRad = Math.abs(episode.error().angle);

@@ -11,9 +11,11 @@ import blindpole.Slow;
 import blindpole.control.Controllers;
 import blindpole.control.Design;
 import blindpole.control.policy.Trim;
+import blindpole.model.Model;
 import blindpole.model.ModelFile;
 import blindpole.model.Tuning;
 import blindpole.rig.BadInputException;
+import blindpole.rig.Calibration;
 import blindpole.rig.RigSpec;
 import blindpole.rig.Start;
 import java.util.List;
@@ -44,6 +46,15 @@ class TrainingTest {
               })
           .join();
     }
+  }
+
+  @Test
+  void flawsThatAreOnlyGuessedAreTestedWithAMargin() {
+    Model guessed = Rigs.MODEL;
+    assertTrue(Trainer.heldOut(guessed, 0).world().roughness() > guessed.rig().roughness());
+    RigSpec fitted = guessed.rig().withCalibration(Calibration.IDEAL);
+    Model learnt = new Model(fitted, guessed.method(), true, 0, guessed.arrays());
+    assertEquals(fitted, Trainer.heldOut(learnt, 0).world());
   }
 
   @Test
