@@ -22,7 +22,9 @@ final class Cart {
   private final double periodS;
   private final double rateHz;
   private final double jumpM;
-  private final double fastestAcceleration;
+
+  /** The most that the motor and a falling pole can give it, m/s². */
+  final double fastestAcceleration;
 
   /** The forces of the last ticks, newest first, back to the oldest that a reading can show. */
   private final double[] forcesN;

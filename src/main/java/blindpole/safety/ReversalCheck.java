@@ -63,6 +63,14 @@ final class ReversalCheck {
   private double votes;
   private double lastSpeed;
   private double helpedSpeed;
+
+  /**
+   * The speed at the turn, and whether the cart has gained more since than any but a spinning pole
+   * gives.
+   */
+  private double turnSpeed;
+
+  private boolean flung;
   private int opposedTicks;
   private double startSpeed;
   private double peakSpeed;
@@ -97,7 +105,9 @@ final class ReversalCheck {
       way = Math.signum(cart.speed);
       legTicks = 0;
       lastSpeed = Math.abs(cart.speed);
+      turnSpeed = lastSpeed;
       helpedSpeed = 0;
+      flung = false;
       votes = 0;
       chopTick = 0;
     }
@@ -106,10 +116,12 @@ final class ReversalCheck {
     lastSpeed = Math.abs(cart.speed);
     weigh(opposingN);
     // The turn itself, which may be a bounce, is still in the first blocks.
+    double mostGain = cart.fastestAcceleration * (legTicks + response.blockTicks) * periodS;
+    flung |= lastSpeed - turnSpeed > mostGain;
     if (++legTicks > 2 * response.blockTicks && (opposingN > 0 || chopping())) {
       count(response.vote());
     }
-    return votes < OPPOSES && Math.abs(cart.speed) > BRAKED_SHARE * chopSpeed;
+    return votes < OPPOSES && !flung && Math.abs(cart.speed) > BRAKED_SHARE * chopSpeed;
   }
 
   private void weigh(double opposingN) {

@@ -186,9 +186,9 @@ class ReversalCheckTest {
     }
     Leg doubted = afterAPulse(10, 20, -1);
     for (int tick = 0; tick < 20; tick++) {
-      doubted.tick(-doubted.cart.speed + (tick < 15 ? 0.05 : 0), tick < 15 ? -1 : 0);
+      doubted.tick(-doubted.cart.speed + (tick < 15 ? 0.15 : 0), tick < 15 ? -1 : 0);
     }
-    assertEquals(2, doubted.choppedAtJ(), 0.3);
+    assertEquals(2, doubted.choppedAtJ(), 0.5);
   }
 
   @Test
@@ -275,7 +275,25 @@ class ReversalCheckTest {
     assertEquals(10, verdictAt(way, 0, -1));
     assertTrue(verdictAt(way, 25, 1) <= 0);
     assertTrue(verdictAt(way, -30, -1) > 0);
-    assertEquals(0, verdictAt(way, -40, -1));
+    assertEquals(0, verdictAt(way, -36, -1));
+  }
+
+  @Test
+  void aCartThatOnlyASpinningPoleCouldHaveFlungIsNeverReversed() {
+    double gain =
+        edge(
+            0,
+            100,
+            speed -> {
+              Leg leg = new Leg();
+              leg.tick(1, 0);
+              leg.tick(1, 0);
+              leg.tick(1 + speed, 0);
+              leg.tick(1, 0);
+              IntStream.range(0, 60).forEach(tick -> leg.pulled(0, -1, 15));
+              return !leg.reversed;
+            });
+    assertEquals((40 + LIMITS.poleN()) / 0.6 * (2 + 4) * 0.01, gain, CLOSE);
   }
 
   @Test
