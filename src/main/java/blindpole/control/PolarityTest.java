@@ -68,6 +68,7 @@ final class PolarityTest {
   private double restM;
   private boolean opposed;
   private double watchedFromM;
+  private double originM;
 
   PolarityTest(RigSpec rig, double maxN, double noiseM) {
     this.maxN = maxN;
@@ -112,6 +113,7 @@ final class PolarityTest {
     } else if (tapTick >= 0) {
       return tap(positionM);
     } else if (Double.isNaN(restM)) {
+      originM = positionM;
       watch(positionM);
     } else if (Math.abs(positionM - restM) > leastM) {
       restM = positionM;
@@ -142,13 +144,13 @@ final class PolarityTest {
     if (opposed && brakedTicks++ < pushTicks) {
       return -way * forceN;
     } else if (opposed || (tick >= latestTicks && !passed)) {
-      judge();
+      judge(positionM);
       watch(positionM);
     }
     return 0;
   }
 
-  private void judge() {
+  private void judge(double positionM) {
     // The other way next, in case the cart is against an end stop.
     way = -way;
     if (opposed) {
@@ -159,6 +161,11 @@ final class PolarityTest {
       forceN = Math.min(maxN, HARDER * forceN);
     } else if (++unanswered == 2) {
       fault = Fault.FROZEN;
+    }
+    // Taps must not add up, so once it seems reversed they go the way that would take it back.
+    double strayM = positionM - originM;
+    if (doubt > 0 && unanswered == 0 && Math.abs(strayM) > RESTLESS_M / 2) {
+      way = strayM > 0 ? 1 : -1;
     }
   }
 

@@ -1,8 +1,10 @@
 package blindpole.runtime;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import blindpole.control.Design;
+import blindpole.control.Idle;
 import blindpole.feasibility.Feasibility;
 import blindpole.rig.Fault;
 import blindpole.rig.RigSpec;
@@ -21,10 +23,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The gate on drawn rigs that `check` calls yes, under the controller that it flew. */
-@EnabledIfSystemProperty(named = "rigs", matches = "\\d+", disabledReason = "give -Drigs=N")
 class AnyRigTest {
   private static final int RIGS = Integer.getInteger("rigs", 0);
-  private static final long FROM = Long.getLong("from", 3_000_000);
+  private static final long FROM = Long.getLong("from", 4_000_000);
 
   /** Runs of each event on each rig. */
   private static final int BUILDS = 3;
@@ -35,6 +36,20 @@ class AnyRigTest {
   private double middleErrorM;
 
   @Test
+  void theTapsThatFindAReversedSignDoNotAddUp() {
+    for (long seed = 4_000_350; seed < 4_000_380; seed++) {
+      for (int build = 0; build < BUILDS; build++) {
+        Event event = Event.WIRED_BACKWARDS;
+        long flight = (seed * Event.values().length + 1) * BUILDS + build;
+        WholeRun run = new WholeRun(AnyRig.draw(seed), new Idle(), event, flight, Tick.NO_LOG);
+        assertEquals(Fault.REVERSED, run.fly());
+        assertTrue(run.furthestM < 0.02, seed + " moved " + run.furthestM);
+      }
+    }
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "rigs", matches = "\\d+", disabledReason = "give -Drigs=N")
   void noSoundRunTripsItAndAReversedSignIsCaughtWithinTwoCentimetres() {
     int found = 0;
     for (long seed = FROM; found < RIGS; seed++) {
