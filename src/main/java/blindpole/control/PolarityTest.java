@@ -120,6 +120,7 @@ final class PolarityTest {
       restTicks = 0;
     }
     if (++restTicks > (doubt > 0 ? halfSwingTicks : stillTicks)) {
+      aim(positionM - originM);
       tapTick = 0;
       brakedTicks = 0;
       restM = positionM;
@@ -129,6 +130,13 @@ final class PolarityTest {
       shake.start();
     }
     return 0;
+  }
+
+  /** Taps must not add up, so once it seems reversed they go the way that would take it back. */
+  private void aim(double strayM) {
+    if (doubt > 0 && unanswered == 0 && Math.abs(strayM) > RESTLESS_M / 2) {
+      way = strayM > 0 ? 1 : -1;
+    }
   }
 
   private double tap(double positionM) {
@@ -144,13 +152,13 @@ final class PolarityTest {
     if (opposed && brakedTicks++ < pushTicks) {
       return -way * forceN;
     } else if (opposed || (tick >= latestTicks && !passed)) {
-      judge(positionM);
+      judge();
       watch(positionM);
     }
     return 0;
   }
 
-  private void judge(double positionM) {
+  private void judge() {
     // The other way next, in case the cart is against an end stop.
     way = -way;
     if (opposed) {
@@ -161,11 +169,6 @@ final class PolarityTest {
       forceN = Math.min(maxN, HARDER * forceN);
     } else if (++unanswered == 2) {
       fault = Fault.FROZEN;
-    }
-    // Taps must not add up, so once it seems reversed they go the way that would take it back.
-    double strayM = positionM - originM;
-    if (doubt > 0 && unanswered == 0 && Math.abs(strayM) > RESTLESS_M / 2) {
-      way = strayM > 0 ? 1 : -1;
     }
   }
 
