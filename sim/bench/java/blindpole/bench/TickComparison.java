@@ -16,7 +16,7 @@ final class TickComparison {
   public static void main(String[] args) throws RunnerException, IOException {
     List<String> run = Launcher.javaOptions("run");
     List<String> free = Launcher.javaOptions("replay");
-    List<String> quick = Launcher.javaOptions("pipe");
+    List<String> quick = Launcher.javaOptions("emulate");
     RunResult asRun = measure("tick", 2, run, true);
     RunResult onnx = measure("onnx", 2, free, true);
     RunResult tick = measure("tick", 2, free, true);
