@@ -37,7 +37,7 @@ final class Retimer {
       return Double.NaN;
     }
     double lagNanos = (double) (sample.timeNanos - dueNanos);
-    usualNanos = Math.min(lagNanos, usualNanos + FORGETTING_SHARE * periodNanos);
+    usualNanos = usual(usualNanos, lagNanos);
     double movedM = sample.positionM - lastM;
     double sinceNanos = (double) (sample.timeNanos - lastNanos);
     lastM = sample.positionM;
@@ -67,7 +67,11 @@ final class Retimer {
       return sentN;
     }
     double lagNanos = (double) (answeredNanos - dueNanos);
-    usualAnswerNanos = Math.min(lagNanos, usualAnswerNanos + FORGETTING_SHARE * periodNanos);
+    usualAnswerNanos = usual(usualAnswerNanos, lagNanos);
     return sentN - changeN * Math.min(1, (lagNanos - usualAnswerNanos) / periodNanos);
+  }
+
+  private double usual(double untilNowNanos, double lagNanos) {
+    return Math.min(lagNanos, untilNowNanos + FORGETTING_SHARE * periodNanos);
   }
 }
